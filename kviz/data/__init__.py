@@ -1,0 +1,1 @@
+"""Data sets: examples, generators and the file reader."""
