@@ -1,0 +1,7 @@
+"""kviz: K-means, K-means++ and PAM, one step at a time."""
+
+from kviz.api import restarts, run, silhouette, sweep
+from kviz.errors import InputError
+from kviz.model.frame import Frame
+
+__all__ = ["Frame", "InputError", "restarts", "run", "silhouette", "sweep"]

@@ -1,0 +1,232 @@
+"""ISODATA (Ball and Hall): K-means that also drops, merges and splits clusters."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import count
+
+import numpy as np
+from pydantic import Field
+
+from kviz.algorithms import kmeans, phrases
+from kviz.arrays import Floats, Labels, Rows
+from kviz.kernels.chance import sample_rows
+from kviz.kernels.metric import Metric
+from kviz.kernels.partition import Partition, cluster_sums
+from kviz.limits import MAX_K, MAX_POINTS
+from kviz.model.frame import Frame, StopReason
+from kviz.model.problem import Algorithm, Problem
+from kviz.model.table import Column, Table
+from kviz.model.validation import Coordinate, Schema
+from kviz.wording import Message, say
+from kviz.working.columns import among, cluster_column, number_column
+
+SAMPLE_SIZE = 400
+# A value within rounding of its threshold has not passed it.
+MARGIN = 1 + 1e-9
+
+
+class Options(Schema):
+    """A threshold that is left out comes from the data."""
+
+    min_size: int | None = Field(None, ge=1, le=MAX_POINTS)
+    max_spread: Coordinate | None = Field(None, ge=0)
+    min_separation: Coordinate | None = Field(None, ge=0)
+
+
+@dataclass(frozen=True)
+class Thresholds:
+    min_size: int
+    max_spread: float
+    min_separation: float
+
+
+@dataclass(frozen=True, eq=False)
+class Reform:
+    """A change in the set of clusters, with the figures that called for it."""
+
+    phase: str
+    sentences: list[Message]
+    table: Table
+    centers: Floats
+    ids: Sequence[int]
+    labels: Labels | None
+
+
+def improve(problem: Problem, frame: Frame) -> Iterator[Frame]:
+    limits = thresholds(problem)
+    new_ids = count(max(frame.ids) + 1)
+    partition = Partition(problem.space, frame.centers, frame.labels)
+    visited: set[bytes] = set()
+    is_at_rest = False
+    while True:
+        partition.assign()
+        stop: StopReason | None = None
+        if is_at_rest and not len(partition.changed):
+            stop = "converged"
+        elif partition.centers.tobytes() in visited:
+            stop = "cycle"
+        visited.add(partition.centers.tobytes())
+        yield (frame := kmeans.assigned(problem, frame, partition, stop))
+        if stop:
+            return
+        if drop := _drop(partition, frame.ids, limits):
+            frame, partition = _reformed(problem, frame, drop, ends_iteration=False)
+            yield frame
+        partition.move()
+        reform = _merge(partition, frame.ids, limits) or _split(
+            problem, partition, frame.ids, limits, new_ids
+        )
+        is_at_rest = reform is None
+        yield (frame := kmeans.moved(problem, frame, partition, ends_iteration=is_at_rest))
+        if reform:
+            frame, partition = _reformed(problem, frame, reform, ends_iteration=True)
+            yield frame
+
+
+def thresholds(problem: Problem) -> Thresholds:
+    """Defaults scale with how far a typical point must reach to take in a tenth of the data."""
+    points, given = problem.space.points, problem.options(Options)
+    sample = points[sample_rows(len(points), SAMPLE_SIZE)]
+    neighbour = min(len(sample) - 1, max(2, len(sample) // 10))
+    reach = np.median(np.sort(Metric().between(sample, sample), axis=1)[:, neighbour])
+    spread = float(f"{1.8 * reach / np.sqrt(points.shape[1]):.3g}")
+    return Thresholds(
+        given.min_size or max(1, len(points) // 100),
+        spread if given.max_spread is None else given.max_spread,
+        float(f"{1.6 * spread:.3g}") if given.min_separation is None else given.min_separation,
+    )
+
+
+def _drop(partition: Partition, ids: tuple[int, ...], limits: Thresholds) -> Reform | None:
+    sizes = partition.sizes
+    is_small = sizes < limits.min_size
+    is_small[sizes.argmax()] = False  # one cluster always remains
+    small = np.flatnonzero(is_small)
+    if not len(small):
+        return None
+    sentences = [
+        say("isodata.dropped", cluster=ids[c] + 1, size=int(sizes[c]), limit=limits.min_size)
+        for c in small
+    ]
+    column = number_column(say("column.size"), sizes, best=among(small))
+    table = _table(say("isodata.sizes", limit=limits.min_size), ids, [column])
+    kept = np.array(ids)[~is_small].tolist()
+    return Reform("drop", sentences, table, partition.centers[~is_small], kept, None)
+
+
+def _merge(partition: Partition, ids: tuple[int, ...], limits: Thresholds) -> Reform | None:
+    """Merge the closest pairs first, each cluster at most once."""
+    metric, sizes, centers = partition.space.metric, partition.sizes, partition.centers.copy()
+    gaps = metric.length(metric.between(centers, centers))
+    close = np.argwhere(np.triu(gaps * MARGIN < limits.min_separation, 1)).tolist()
+    partners = np.arange(len(ids))
+    owners, sentences = partners.copy(), []
+    for kept, lost in sorted(close, key=lambda pair: float(f"{gaps[*pair]:.12g}")):
+        if partners[kept] == kept and partners[lost] == lost:
+            partners[kept], partners[lost], owners[lost] = lost, kept, kept
+            centers[kept] = np.average(centers[[kept, lost]], axis=0, weights=sizes[[kept, lost]])
+            pair = {"first": ids[kept] + 1, "second": ids[lost] + 1, "gap": gaps[kept, lost]}
+            sentences.append(say("isodata.merged", limit=limits.min_separation, **pair))
+    if not sentences:
+        return None
+    columns = [
+        number_column(c + 1, gaps[:, i], cluster=c, best=among(_merged_with(partners, i)))
+        for i, c in enumerate(ids)
+    ]
+    table = _table(say("isodata.gaps", limit=limits.min_separation), ids, columns)
+    left, positions = np.unique(owners, return_inverse=True)
+    labels = positions.astype(np.int8)[partition.labels]
+    return Reform("merge", sentences, table, centers[left], [ids[c] for c in left], labels)
+
+
+def _merged_with(partners: Rows, cluster: int) -> Rows:
+    return np.setdiff1d(partners[[cluster]], cluster)
+
+
+def _split(
+    problem: Problem,
+    partition: Partition,
+    ids: tuple[int, ...],
+    limits: Thresholds,
+    new_ids: Iterator[int],
+) -> Reform | None:
+    """Split along the widest column, one standard deviation to either side of the mean."""
+    sizes, labels, k = partition.sizes, partition.labels.copy(), len(ids)
+    offsets = problem.space.points - partition.centers[labels]
+    spreads = np.sqrt(cluster_sums(offsets**2, labels, k) / sizes[:, None])
+    widest = (spreads * MARGIN >= spreads.max(axis=1, keepdims=True)).argmax(axis=1)
+    is_wide = spreads.max(axis=1) > limits.max_spread * MARGIN
+    wide = np.flatnonzero(is_wide & (sizes >= 2 * limits.min_size))[: MAX_K - k]
+    if not len(wide):
+        return None
+    centers = np.vstack([partition.centers, partition.centers[wide]])
+    all_ids, sentences = [*ids, *(next(new_ids) for _ in wide)], []
+    for child, parent in enumerate(wide.tolist(), k):
+        axis = widest[parent]
+        centers[[parent, child], axis] += np.array([-1, 1]) * spreads[parent, axis]
+        labels[(labels == parent) & (offsets[:, axis] > 0)] = child
+        sentence = say(
+            "isodata.split",
+            cluster=ids[parent] + 1,
+            spread=spreads[parent, axis],
+            column=problem.dataset.columns[axis],
+            limit=limits.max_spread,
+            child=all_ids[child] + 1,
+        )
+        sentences.append(sentence)
+    columns = [
+        number_column(name, spreads[:, axis], best=among(wide[widest[wide] == axis]))
+        for axis, name in enumerate(problem.dataset.columns)
+    ]
+    table = _table(say("isodata.spreads", limit=limits.max_spread), ids, columns)
+    return Reform("split", sentences, table, centers, all_ids, labels)
+
+
+def _table(caption: Message, ids: tuple[int, ...], columns: list[Column]) -> Table:
+    clusters = cluster_column(say("column.cluster"), np.array(ids), is_given=True)
+    return Table(caption, [clusters, *columns], len(ids))
+
+
+def _reformed(
+    problem: Problem, frame: Frame, reform: Reform, *, ends_iteration: bool
+) -> tuple[Frame, Partition]:
+    partition = Partition(problem.space, reform.centers, reform.labels)
+    if reform.labels is None:
+        partition.assign()
+    first, *others = reform.sentences
+    sentences = [first, *([say("isodata.likewise", count=len(others))] if others else [])]
+    sentences += [
+        say("isodata.now", k=len(reform.ids)),
+        phrases.cost_change(problem, frame.cost, partition.cost),
+    ]
+    table = reform.table
+    frame = frame.then(
+        reform.phase,
+        sentences,
+        centers=partition.centers,
+        labels=partition.labels,
+        cluster_ids=tuple(reform.ids),
+        cost=partition.cost,
+        ends_iteration=ends_iteration,
+        line=f"code.{reform.phase}",
+        working=lambda: table,
+    )
+    return frame, partition
+
+
+ALGORITHM = Algorithm(
+    name="isodata",
+    menu_order=5,
+    improve=improve,
+    code=(
+        "code.start_centers",
+        "code.assign",
+        "code.stop_if_settled",
+        "code.drop",
+        "code.move",
+        "code.merge",
+        "code.split",
+    ),
+    starts=kmeans.ALGORITHM.starts,
+    options=Options,
+)

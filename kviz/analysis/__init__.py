@@ -1,0 +1,1 @@
+"""Questions about whole runs: which start, which k, and how good is the result."""

@@ -1,0 +1,34 @@
+"""Long work as a generator: it yields the share done, so it can be watched and dropped."""
+
+from collections.abc import Generator
+from typing import Any, TypeAlias, TypeVar
+
+from kviz.engine.posing import pose, revised
+from kviz.engine.running import frames
+from kviz.model.frame import Frame
+from kviz.model.problem import Problem
+
+Result = TypeVar("Result")
+Job: TypeAlias = Generator[float, None, Result]
+
+
+def finish(job: Job[Result]) -> Result:
+    while True:
+        try:
+            next(job)
+        except StopIteration as end:
+            result: Result = end.value
+            return result
+
+
+def run_to_end(problem: Problem, progress: float) -> Job[Frame]:
+    for frame in frames(problem):
+        if frame.done:
+            break
+        yield progress
+    return frame
+
+
+def varied(problem: Problem, changes: dict[str, Any]) -> Problem:
+    """The same data and metric, with other settings."""
+    return pose(problem.dataset, revised(problem.settings, changes), problem.space)

@@ -1,0 +1,56 @@
+"""The Python API. It needs no server."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from kviz.analysis import restarts as restarting
+from kviz.analysis import sweep as sweeping
+from kviz.analysis.job import finish
+from kviz.analysis.requests import Labelling, RestartsRequest, SweepRequest
+from kviz.analysis.silhouette import Silhouette, Silhouettes
+from kviz.data.inputs import one_each
+from kviz.engine.posing import check_enough, pose, revised
+from kviz.engine.running import frames
+from kviz.engine.sources import DataSource, load
+from kviz.model.frame import Frame
+from kviz.model.problem import Problem
+from kviz.model.validation import parse, plain
+
+
+def run(points: Any = None, **options: Any) -> Iterator[Frame]:
+    """Check the input now, and work out each frame when it is asked for."""
+    problem = _problem(points, options)
+    check_enough(problem)
+    return frames(problem)
+
+
+def restarts(
+    points: Any = None, *, count: int = restarting.DEFAULT_RESTARTS, **options: Any
+) -> restarting.Restarts:
+    """The final costs of `count` random starts, beside those of K-means++ or BUILD."""
+    request = parse(RestartsRequest, {"count": plain(count)})
+    return finish(restarting.restarts(_problem(points, options), request.count))
+
+
+def sweep(
+    points: Any = None, *, k_max: int = sweeping.DEFAULT_K_MAX, **options: Any
+) -> sweeping.Sweep:
+    """The cost and the mean silhouette at each k from 1 to `k_max`."""
+    request = parse(SweepRequest, {"k_max": plain(k_max)})
+    return finish(sweeping.sweep(_problem(points, options), request.k_max))
+
+
+def silhouette(points: Any = None, *, labels: Any, **options: Any) -> Silhouette | None:
+    """Each point's silhouette, or None if the labels name only one cluster."""
+    space = _problem(points, options).space
+    checked = parse(Labelling, {"labels": plain(labels)}).labels
+    return Silhouettes(space).of(np.array(one_each(checked, len(space), "labels"), np.int8))
+
+
+def _problem(points: Any, options: dict[str, Any]) -> Problem:
+    arrays = {"points": points, "matrix": options.pop("matrix", None)}
+    described = {name: options.pop(name) for name in DataSource.model_fields if name in options}
+    dataset, settings = load(parse(DataSource, plain(described) | arrays))
+    return pose(dataset, revised(settings, plain(options)))

@@ -1,0 +1,1 @@
+"""From unchecked input to a stream of frames."""

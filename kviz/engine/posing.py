@@ -1,0 +1,145 @@
+"""Checking that settings fit the data, and posing the problem."""
+
+from typing import Any
+
+import numpy as np
+
+from kviz import limits
+from kviz.algorithms import algorithms
+from kviz.arrays import Floats, frozen
+from kviz.data.dataset import Dataset
+from kviz.errors import InputError, TooLargeError
+from kviz.kernels.chance import distinct_rows
+from kviz.kernels.metric import Metric
+from kviz.kernels.space import RELATIVE_NOISE, Space
+from kviz.model.problem import Algorithm, Problem
+from kviz.model.settings import DEFAULT_K, Settings
+from kviz.model.validation import one_of, parse
+from kviz.wording import say
+from kviz.working.swaps import check_swap
+
+
+def algorithm_named(name: str) -> Algorithm:
+    return one_of(algorithms(), name, "algorithm")
+
+
+def revised(settings: Settings, changes: dict[str, Any]) -> Settings:
+    """Settings with some changed. Any that the change makes senseless return to default."""
+    asked = parse(Settings, changes)
+    old = settings.to_dict()
+    algorithm = algorithm_named(changes.get("algorithm", settings.algorithm))
+    if algorithm.name != settings.algorithm:
+        old.pop("options")
+        was_seeded = algorithm_named(settings.algorithm).always_seeds
+        if was_seeded or algorithm.always_seeds or settings.start_kind not in algorithm.starts:
+            old.pop("start", None)
+    if asked.k and settings.given.kinds and not _fits(algorithm, settings.given.size, asked.k):
+        old.pop("start", None)
+    if asked.given.kinds and not algorithm.always_seeds:
+        old.pop("k", None)
+    elif settings.given.kinds:
+        old.setdefault("k", settings.given.size)
+    if changes.get("standardize", settings.standardize) != settings.standardize and (
+        settings.start_kind == "centers"
+    ):
+        old.pop("start", None)
+    if changes.get("metric", settings.metric) != "minkowski":
+        old.pop("p", None)
+    return parse(Settings, old | changes)
+
+
+def _fits(algorithm: Algorithm, size: int, k: int) -> bool:
+    return size <= k if algorithm.always_seeds else size == k
+
+
+def pose(dataset: Dataset, settings: Settings, space: Space | None = None) -> Problem:
+    """The problem, checked in all but whether there are points enough; see `check_enough`."""
+    algorithm = algorithm_named(settings.algorithm)
+    name = say(f"algorithm.{algorithm.name}")
+    if dataset.is_matrix and not algorithm.uses_medoids:
+        raise InputError("error.matrix_has_no_mean", "algorithm", algorithm=name)
+    if dataset.is_matrix and settings.standardize:
+        raise InputError("error.matrix_has_no_columns", "standardize")
+    if algorithm.uses_medoids and len(dataset) > limits.MAX_MEDOID_POINTS:
+        limit = limits.MAX_MEDOID_POINTS
+        raise TooLargeError("error.too_many_for_medoids", "points", count=len(dataset), limit=limit)
+    if (settings.metric == "minkowski") != (settings.p is not None):
+        raise InputError("error.p_goes_with_minkowski", "p")
+    parse(algorithm.options, settings.options)
+    k = settings.k or settings.given.size or DEFAULT_K
+    space = _space(dataset, settings) if space is None else space
+    problem = Problem(dataset, settings, algorithm, space, k)
+    _check_start(problem)
+    return problem
+
+
+def check_enough(problem: Problem) -> None:
+    count, k = len(problem.space), problem.k
+    if k > count:
+        raise InputError("error.too_few_points", "k", k=k, count=count)
+    draws_points = problem.start_kind == "random" or problem.algorithm.always_seeds
+    if draws_points and not problem.algorithm.uses_medoids:
+        distinct = len(distinct_rows(problem.space.points, iter(range(count)), k))
+        if distinct < k:
+            raise InputError("error.too_few_distinct", "k", k=k, count=distinct)
+
+
+def _space(dataset: Dataset, settings: Settings) -> Space:
+    if dataset.is_matrix:
+        return Space(np.empty((len(dataset), 0)), Metric(), dataset.values)
+    points = standardized(dataset.values) if settings.standardize else dataset.values
+    return Space(frozen(points), settings.distance())
+
+
+def standardized(points: Floats) -> Floats:
+    """Z-scores, with the standard deviation over n. A constant column becomes zeros."""
+    if not len(points):
+        return points
+    offsets = points - points.mean(axis=0)
+    spreads = offsets.std(axis=0)
+    varies = spreads > RELATIVE_NOISE * np.abs(points[0]) / 100
+    scores: Floats = np.divide(offsets, spreads, out=np.zeros_like(offsets), where=varies)
+    return scores
+
+
+def _check_start(problem: Problem) -> None:
+    settings, algorithm, count = problem.settings, problem.algorithm, len(problem.space)
+    given = settings.given
+    if settings.start == given and len(given.kinds) != 1:
+        raise InputError("error.start_form", "start")
+    if problem.start_kind not in algorithm.starts:
+        raise InputError(
+            "error.start_kind",
+            "start",
+            algorithm=say(f"algorithm.{algorithm.name}"),
+            given=problem.start_kind,
+            kinds=algorithm.starts,
+        )
+    if given.kinds and not _fits(algorithm, given.size, problem.k):
+        raise InputError("error.start_size", "start", size=given.size, k=problem.k)
+    if given.indices:
+        check_rows(given.indices, count, "start")
+    if given.centers:
+        check_places(given.centers, problem.dataset, "start")
+    if given.labels and len(given.labels) != count:
+        size = len(given.labels)
+        raise InputError("error.count_differs", "start", name="labels", given=size, count=count)
+    if given.labels and (unused := set(range(problem.k)) - set(given.labels)):
+        raise InputError("error.label_unused", "start", label=min(unused))
+    if given.trial:
+        rows = np.array(given.indices or [], np.intp)
+        check_swap(problem, rows, given.trial.out, given.trial.incoming, "start")
+
+
+def check_rows(rows: list[int], count: int, field: str) -> None:
+    if rows and max(rows) >= count:
+        raise InputError("error.no_such_row", field, row=max(rows), count=count)
+    if len(set(rows)) < len(rows):
+        raise InputError("error.repeated_row", field, row=int(np.bincount(rows).argmax()))
+
+
+def check_places(places: list[list[float]], dataset: Dataset, field: str) -> None:
+    count = len(dataset.columns)
+    for place in places:
+        if len(place) != count:
+            raise InputError("error.dimension", field, given=len(place), count=count)

@@ -1,0 +1,1 @@
+"""The fast NumPy behind the algorithms. Nothing here knows of frames or wording."""

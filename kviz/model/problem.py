@@ -1,0 +1,80 @@
+"""A problem: checked data and settings, with the algorithm that will solve it."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import TypeVar
+
+from kviz.arrays import Rows
+from kviz.data.dataset import Dataset
+from kviz.kernels.space import Space
+from kviz.model.frame import Frame
+from kviz.model.settings import Settings
+from kviz.model.validation import Schema, parse
+from kviz.wording import Value, say
+
+MOST_NAMES = 5
+MOST_COORDINATES = 3
+
+Steps = Callable[["Problem", Frame], Iterator[Frame]]
+Options = TypeVar("Options", bound=Schema)
+
+
+@dataclass(frozen=True)
+class Algorithm:
+    """What a file in kviz/algorithms declares as `ALGORITHM`."""
+
+    name: str
+    menu_order: int
+    #: Carries on from a frame that has all its centers, to the end.
+    improve: Steps
+    #: The message keys of its pseudo-code.
+    code: tuple[str, ...]
+    #: The kinds of start that it takes, the default first.
+    starts: tuple[str, ...]
+    #: Carries on from a frame with fewer than k centers, until it has k.
+    seed: Steps | None = None
+    #: Whether every start is seeded, so that given rows are only the first few.
+    always_seeds: bool = False
+    uses_medoids: bool = False
+    options: type[Schema] = Schema
+
+    @property
+    def cost_name(self) -> str:
+        return "E" if self.uses_medoids else "J"
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    dataset: Dataset
+    settings: Settings
+    algorithm: Algorithm
+    space: Space
+    k: int
+
+    @property
+    def start_kind(self) -> str:
+        return self.settings.start_kind or self.algorithm.starts[0]
+
+    def options(self, schema: type[Options]) -> Options:
+        return parse(schema, self.settings.options)
+
+    def has_brief_coordinates(self) -> bool:
+        return 0 < len(self.dataset.columns) <= MOST_COORDINATES
+
+    def point(self, row: int) -> Value:
+        """A point as a sentence calls it."""
+        name = self.dataset.name(row)
+        called: Value = say("point.numbered", name=name) if name.isdigit() else name
+        if not self.has_brief_coordinates():
+            return called
+        key = "point.placed" if self.space.points.shape[1] > 1 else "point.on_line"
+        return say(key, name=called, place=self.space.points[row])
+
+    def points(self, rows: Rows) -> Value:
+        """A few points by name, or many by their count."""
+        if len(rows) > MOST_NAMES:
+            return say("point.many", count=len(rows))
+        names = [self.dataset.name(row) for row in rows.tolist()]
+        if not names[0].isdigit():
+            return names
+        return say("point.numbered" if len(rows) == 1 else "point.several", name=names)

@@ -1,0 +1,75 @@
+"""The settings of a run."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Discriminator, Field, Tag, field_validator
+
+from kviz import limits
+from kviz.kernels.metric import Metric
+from kviz.model.validation import LabelList, Name, Point, Row, Schema, Seed
+
+DEFAULT_K = 3
+MetricName = Literal["euclidean", "manhattan", "minkowski", "sqeuclidean"]
+
+
+class SwapChoice(Schema):
+    out: Row
+    incoming: Row = Field(alias="in")
+
+
+class GivenStart(Schema):
+    """Exactly one of `indices`, `centers` and `labels`."""
+
+    indices: list[Row] | None = Field(None, min_length=1, max_length=limits.MAX_K)
+    centers: list[Point] | None = Field(None, min_length=1, max_length=limits.MAX_K)
+    labels: LabelList | None = None
+    trial: SwapChoice | None = Field(None, description="A swap for PAM to try before its table")
+
+    @field_validator("centers", mode="before")
+    @classmethod
+    def _bare_numbers_are_points(cls, centers: object) -> object:
+        if not isinstance(centers, list):
+            return centers
+        return [center if isinstance(center, list) else [center] for center in centers]
+
+    @property
+    def kinds(self) -> list[str]:
+        return [kind for kind in ("indices", "centers", "labels") if getattr(self, kind)]
+
+    @property
+    def size(self) -> int:
+        return max(self.labels) + 1 if self.labels else len(self.indices or self.centers or ())
+
+
+Start = Annotated[
+    Annotated[Literal["random", "build", "partition"], Tag("<named>")]
+    | Annotated[GivenStart, Tag("<given>")],
+    Discriminator(lambda start: "<given>" if isinstance(start, dict | GivenStart) else "<named>"),
+]
+
+
+class Settings(Schema):
+    algorithm: Name = "kmeans"
+    k: int | None = Field(None, ge=1, le=limits.MAX_K, description="From the start, or else 3")
+    seed: Seed = 0
+    metric: MetricName = "euclidean"
+    p: float | None = Field(None, ge=1, le=limits.MAX_MINKOWSKI_P)
+    start: Start | None = None
+    standardize: bool = False
+    max_iterations: int = Field(limits.MAX_ITERATIONS, ge=1, le=limits.MAX_ITERATIONS)
+    options: dict[str, Any] = Field({}, description="The algorithm's own options")
+
+    @property
+    def given(self) -> GivenStart:
+        return self.start if isinstance(self.start, GivenStart) else GivenStart()
+
+    @property
+    def start_kind(self) -> str | None:
+        return self.start if isinstance(self.start, str) else next(iter(self.given.kinds), None)
+
+    def distance(self) -> Metric:
+        order = {"manhattan": 1, "minkowski": self.p or 2}.get(self.metric, 2)
+        return Metric(order, is_squared=self.metric == "sqeuclidean")
+
+    def to_dict(self) -> dict[str, Any]:
+        return self.model_dump(exclude_none=True)

@@ -1,0 +1,101 @@
+"""Strict schemas, whose complaints become messages in the catalogue."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, TypeVar
+
+import numpy as np
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
+from pydantic_core import ErrorDetails, PydanticCustomError
+
+from kviz import limits
+from kviz.errors import InputError
+
+LONGEST_QUOTE = 40
+
+COMPLAINTS = {
+    "missing": "invalid.missing",
+    "extra_forbidden": "invalid.unknown",
+    "int_type": "invalid.whole_number",
+    "int_parsing": "invalid.whole_number",
+    "float_type": "invalid.number",
+    "float_parsing": "invalid.number",
+    "finite_number": "invalid.number",
+    "bool_type": "invalid.boolean",
+    "string_type": "invalid.text",
+    "list_type": "invalid.list",
+    "dict_type": "invalid.object",
+    "model_type": "invalid.object",
+    "literal_error": "invalid.choice",
+    "greater_than": "invalid.not_above",
+    "greater_than_equal": "invalid.too_small",
+    "less_than_equal": "invalid.too_large",
+    "too_short": "invalid.too_short",
+    "too_long": "invalid.too_long",
+    "string_too_long": "invalid.too_long",
+}
+
+
+class Schema(BaseModel):
+    model_config = ConfigDict(
+        strict=True, extra="forbid", frozen=True, allow_inf_nan=False, serialize_by_alias=True
+    )
+
+
+def _within_magnitude(value: float) -> float:
+    if abs(value) > limits.MAX_MAGNITUDE:
+        raise PydanticCustomError("less_than_equal", "", {"le": limits.MAX_MAGNITUDE})
+    return value
+
+
+Coordinate = Annotated[float, AfterValidator(_within_magnitude)]
+Point = Annotated[list[Coordinate], Field(min_length=1, max_length=limits.MAX_COLUMNS)]
+Row = Annotated[int, Field(ge=0, le=limits.MAX_POINTS)]
+Cluster = Annotated[int, Field(ge=0, le=limits.MAX_K - 1)]
+LabelList = Annotated[list[Cluster], Field(min_length=1, max_length=limits.MAX_POINTS)]
+Name = Annotated[str, Field(max_length=limits.MAX_NAME_LENGTH)]
+Seed = Annotated[int, Field(ge=0, le=2**32 - 1)]
+
+Model = TypeVar("Model", bound=BaseModel)
+Choice = TypeVar("Choice")
+
+
+def parse(model: type[Model], data: object, *, strict: bool | None = None) -> Model:
+    try:
+        return model.model_validate(data, strict=strict)
+    except ValidationError as error:
+        raise _refusal(error.errors(include_url=False)[0]) from None
+
+
+def _refusal(problem: ErrorDetails) -> InputError:
+    # A union adds the name of the branch it tried, in angle brackets, to the path.
+    path = [str(part)[:LONGEST_QUOTE] for part in problem["loc"] if not str(part).startswith("<")]
+    bound: Any = next((v for k, v in problem.get("ctx", {}).items() if k != "field_type"), "")
+    given = problem["input"]
+    is_plain = isinstance(given, str | float | bool | None) or (
+        isinstance(given, int) and given.bit_length() < 128
+    )
+    return InputError(
+        COMPLAINTS.get(problem["type"], "invalid.form"),
+        path[0] if path else None,
+        name=".".join(path) or "body",
+        bound=bound.replace(" or ", ", ") if isinstance(bound, str) else bound,
+        given=repr(given)[:LONGEST_QUOTE] if is_plain else type(given).__name__,
+    )
+
+
+def one_of(choices: Mapping[str, Choice], name: str, field: str) -> Choice:
+    if name not in choices:
+        known = ", ".join(map(repr, choices))
+        raise InputError("invalid.choice", field, name=field, bound=known, given=repr(name))
+    return choices[name]
+
+
+def plain(value: Any) -> Any:
+    """Python callers' arrays, tuples and NumPy numbers, as JSON would have them."""
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist()
+    if isinstance(value, list | tuple | range):
+        return [plain(item) for item in value]
+    if isinstance(value, dict):
+        return {key: plain(item) for key, item in value.items()}
+    return value

@@ -1,0 +1,71 @@
+"""Tables that choose a medoid: members' totals, and BUILD's gains."""
+
+import numpy as np
+
+from kviz.arrays import Labels, Rows
+from kviz.kernels.medoids import assign_to_medoids, costs_with_one_more, member_totals
+from kviz.model.problem import Problem
+from kviz.model.table import Explanation, Table
+from kviz.wording import say
+from kviz.working.columns import (
+    cluster_column,
+    number_column,
+    point_column,
+    summed_links,
+    written_sum,
+)
+
+
+def totals_table(problem: Problem, labels: Labels, chosen: Rows) -> Table:
+    """Each point's total dissimilarity to its cluster, cluster by cluster."""
+    rows = np.argsort(labels, kind="stable")
+    totals = member_totals(problem.space, labels)[rows]
+
+    def explain(line: int) -> Explanation:
+        row = int(rows[line])
+        others = np.setdiff1d(np.flatnonzero(labels == labels[row]), row)
+        lengths = problem.space.between_rows(rows[[line]], others)[0]
+        sentence = say(
+            "explain.total", point=problem.point(row), sum=written_sum(lengths), total=totals[line]
+        )
+        return Explanation([sentence], [row], summed_links(row, others, lengths))
+
+    is_chosen = np.isin(rows, chosen)
+    columns = [
+        point_column(problem, rows),
+        cluster_column(say("column.cluster"), labels[rows]),
+        number_column(say("column.total"), totals, best=is_chosen.__getitem__, explain=explain),
+    ]
+    return Table(say("caption.totals"), columns, len(rows), rows, focus=int(is_chosen.argmax()))
+
+
+def gains_table(problem: Problem, medoids: Rows, chosen: int) -> Table:
+    """How much each candidate would lower the cost by joining `medoids`."""
+    space = problem.space
+    before = assign_to_medoids(space, medoids)
+    rows = np.delete(np.arange(len(space)), medoids)
+    costs = costs_with_one_more(space, medoids)[rows]
+    gains = np.where(before.cost - costs > before.tolerance, before.cost - costs, 0.0)
+
+    def explain(line: int) -> Explanation:
+        savings = before.nearest - space.to_rows(rows[[line]])[:, 0]
+        won = np.flatnonzero(savings > space.noise(before.nearest))
+        row = int(rows[line])
+        sentence = say(
+            "explain.gain",
+            point=problem.point(row),
+            sum=written_sum(savings[won]),
+            gain=gains[line],
+        )
+        return Explanation([sentence], [row], summed_links(row, won, savings[won]))
+
+    gain = number_column(
+        say("column.gain"),
+        gains,
+        best=lambda lines: rows[lines] == chosen,
+        rank=costs.__getitem__,
+        explain=explain,
+    )
+    columns = [point_column(problem, rows), gain, number_column(say("column.cost_after"), costs)]
+    focus = int(np.searchsorted(rows, chosen))
+    return Table(say("caption.gains"), columns, len(rows), rows, focus=focus)

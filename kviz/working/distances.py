@@ -1,0 +1,92 @@
+"""The assignment table: every point's distance to every center."""
+
+from functools import partial
+
+import numpy as np
+
+from kviz.arrays import Floats, Labels, Rows
+from kviz.model.frame import Frame
+from kviz.model.problem import Problem
+from kviz.model.table import Column, Explanation, Link, Table
+from kviz.wording import Joined, Value, say
+from kviz.working.columns import among, center_heading, cluster_column, point_column, term
+
+MOST_AXES = 4
+
+
+def distance_table(
+    problem: Problem, frame: Frame, centers: Floats, labels: Labels, changed: Rows
+) -> Table:
+    """`frame` comes before the assignment, and gives the medoids and the clusters' numbers."""
+    space, rows = problem.space, np.arange(len(problem.space))
+
+    def distances(cluster: int, lines: Rows) -> Floats:
+        if frame.medoids is not None:
+            return space.between_rows(lines, frame.medoids[[cluster]])[:, 0]
+        return space.metric.between(space.points[lines], centers[[cluster]])[:, 0]
+
+    def explain(cluster: int, row: int) -> Explanation:
+        length = float(distances(cluster, rows[[row]])[0])
+        worked = formula(problem, space.points[row], centers[cluster], length)
+        sentences = [
+            say(
+                "explain.distance",
+                point=problem.point(row),
+                cluster=frame.ids[cluster] + 1,
+                formula=worked,
+            ),
+            say("explain.joins", cluster=frame.ids[labels[row]] + 1),
+        ]
+        target = centers[cluster] if frame.medoids is None else int(frame.medoids[cluster])
+        return Explanation(sentences, [row], [Link(row, target, length)])
+
+    def to_center(cluster: int) -> Column:
+        medoid = None if frame.medoids is None else int(frame.medoids[cluster])
+        return Column(
+            center_heading(problem, centers[cluster], medoid, frame.ids[cluster]),
+            partial(distances, cluster),
+            cluster=frame.ids[cluster],
+            best=lambda lines: labels[lines] == cluster,
+            rank=partial(distances, cluster),
+            explain=partial(explain, cluster),
+        )
+
+    columns = [
+        point_column(problem, rows),
+        *map(to_center, range(len(centers))),
+        cluster_column(say("column.cluster"), np.array(frame.ids)[labels]),
+    ]
+    caption = say("caption.distances", metric=metric_name(problem))
+    focus = int(changed[0]) if len(changed) else 0
+    return Table(caption, columns, len(rows), rows, among(changed), focus)
+
+
+def metric_name(problem: Problem) -> Value:
+    if problem.dataset.is_matrix:
+        return say("metric.matrix")
+    name = say(f"metric.{problem.settings.metric}")
+    if problem.settings.metric != "minkowski":
+        return name
+    return Joined("", (name, ", p = ", problem.space.metric.p))
+
+
+def formula(problem: Problem, point: Floats, center: Floats, length: float) -> Value:
+    """The metric's formula with the numbers put in."""
+    if problem.dataset.is_matrix:
+        return length
+    metric = problem.space.metric
+    before, after = {1.0: ("|", "|"), 2.0: ("(", ")²")}.get(
+        metric.p, ("|", Joined("", ("|^", metric.p)))
+    )
+    pairs = list(zip(point.tolist(), center.tolist(), strict=True))
+    terms: list[Value] = [Joined("", (before, a, " − ", term(b), after)) for a, b in pairs]
+    total = Joined(" + ", terms if len(terms) <= MOST_AXES else [*terms[:2], "…", terms[-1]])
+    stages: list[Value]
+    if metric.p == 1 or metric.is_squared:
+        stages = [total]
+    elif metric.p == 2:
+        squares = float(((point - center) ** 2).sum())
+        stages = [Joined("", ("√(", total, ")")), Joined("", ("√", squares))]
+    else:
+        stages = [Joined("", ("(", total, ")^(1/", metric.p, ")"))]
+    return Joined(" = ", [*stages, length])

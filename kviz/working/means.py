@@ -1,0 +1,49 @@
+"""The move table: each mean as a sum over a count."""
+
+from functools import partial
+
+import numpy as np
+
+from kviz.arrays import Floats, Labels
+from kviz.kernels.partition import cluster_sums
+from kviz.model.problem import Problem
+from kviz.model.table import Column, Explanation, Table
+from kviz.wording import Joined, Value, say
+from kviz.working.columns import MOST_TERMS, cluster_column, list_column, number_column, written_sum
+
+
+def means_table(problem: Problem, labels: Labels, means: Floats, ids: tuple[int, ...]) -> Table:
+    points = problem.space.points
+    sizes = np.bincount(labels, minlength=len(means))
+    sums = cluster_sums(points, labels, len(means))
+
+    def quotient(total: Value, cluster: int, axis: int) -> Value:
+        return Joined("", (total, " / ", int(sizes[cluster]), " = ", means[cluster, axis]))
+
+    def explain(axis: int, cluster: int) -> Explanation:
+        members = np.flatnonzero(labels == cluster)
+        if not len(members):
+            return Explanation([say("move.empty", clusters=ids[cluster] + 1)])
+        total = Joined("", ("(", written_sum(points[members, axis]), ")"))
+        sentence = say(
+            "explain.mean",
+            column=problem.dataset.columns[axis],
+            cluster=ids[cluster] + 1,
+            formula=quotient(total, cluster, axis),
+        )
+        return Explanation([sentence], members.tolist() if len(members) <= MOST_TERMS else [])
+
+    def along(axis: int) -> Column:
+        cells = [
+            quotient(sums[cluster, axis], cluster, axis) if size else means[cluster, axis]
+            for cluster, size in enumerate(sizes)
+        ]
+        heading = say("column.mean", column=problem.dataset.columns[axis])
+        return list_column(heading, cells, explain=partial(explain, axis))
+
+    columns = [
+        cluster_column(say("column.cluster"), np.array(ids), is_given=True),
+        number_column(say("column.size"), sizes),
+        *map(along, range(points.shape[1])),
+    ]
+    return Table(say("caption.means"), columns, len(means))

@@ -1,0 +1,29 @@
+"""Timing and reporting that every benchmark shares."""
+
+import statistics
+import time
+
+
+def seconds(work):
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def medians(*works, repeats=5):
+    """Median seconds of each, taken in turn so that the machine's moods hit all alike."""
+    rounds = [[seconds(work) for work in works] for _ in range(repeats)]
+    return [statistics.median(times) for times in zip(*rounds, strict=True)]
+
+
+def ms(duration):
+    return f"{duration * 1000:,.{1 if duration < 0.1 else 0}f} ms"
+
+
+def report(title, header, rows):
+    """Print a Markdown table, ready for docs/performance.md."""
+    print(f"\n### {title}\n")
+    for row in (header, ["---"] * len(header)):
+        print("| " + " | ".join(row) + " |")
+    for row in rows:
+        print("| " + " | ".join(map(str, row)) + " |", flush=True)
