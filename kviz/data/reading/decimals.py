@@ -1,7 +1,7 @@
 """Whether a file writes 1.5 or 1,5. One mark holds for the whole file."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from kviz.data.reading.cells import JOINT, is_number, tidy
@@ -29,21 +29,26 @@ class _Example:
 
 
 def choose_decimal(
-    rows: Iterable[Sequence[str]], lines: Sequence[int], options: ReadOptions
+    groups: Sequence[Sequence[str]], line_of: Callable[[int, int], int], options: ReadOptions
 ) -> tuple[DecimalMark, list[Message]]:
+    """`groups` are rows or columns; `line_of` takes a group's index and a cell's index in it."""
     if options.decimal:
         return options.decimal, []
-    joined = ["", *map(JOINT.join, rows)]
-    text = JOINT.join(joined)
+    texts = [JOINT + JOINT.join(cells) for cells in groups]
+    marked = {at: text for at, text in enumerate(texts) if "." in text or "," in text}
 
     def find(pattern: re.Pattern[str]) -> _Example | None:
-        for match in pattern.finditer(text):
-            if is_number(match[1]):
-                return _Example(tidy(match[1]), _line_at(match.start(), joined[1:], lines))
+        for at, text in marked.items():
+            for match in pattern.finditer(text):
+                if is_number(match[1]):
+                    return _Example(
+                        tidy(match[1]), line_of(at, text.count(JOINT, 0, match.start()))
+                    )
         return None
 
-    point = find(_TELLING["."]) if "." in text or "," in text else None
-    comma = find(_TELLING[","]) if "," in text or not point else None
+    point = find(_TELLING["."])
+    # The usual file has points and no commas, and need not be searched to its end.
+    comma = None if point and not any("," in text for text in texts) else find(_TELLING[","])
     if point and comma:
         raise InputError(
             "reading.mixed_decimals",
@@ -61,11 +66,3 @@ def choose_decimal(
     if "," in doubt.value or options.separator == "semicolon":
         raise InputError("reading.doubtful_decimal", "decimal", value=doubt.value, line=doubt.line)
     return "point", [say("reading.assumed_point", value=doubt.value, line=doubt.line)]
-
-
-def _line_at(offset: int, joined_rows: Iterable[str], lines: Sequence[int]) -> int:
-    for row, line in zip(joined_rows, lines, strict=True):
-        offset -= len(row) + len(JOINT)
-        if offset < 0:
-            return line
-    return lines[-1]

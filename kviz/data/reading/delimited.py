@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from io import StringIO
 from itertools import takewhile
 
-from kviz.data.reading.cells import is_number, is_text, spread
+from kviz.data.reading.cells import is_number, is_text, spread, tidy
 from kviz.data.reading.grid import TOP_ROWS, Row
 from kviz.data.reading.models import DecimalMark, Separator
 from kviz.errors import InputError
@@ -20,21 +20,16 @@ _COMMA_FRACTION = re.compile(r"[-−]?\d+(,\d+)?")
 
 
 def choose_separator(head: str, decimal: DecimalMark | None) -> Separator:
-    lines = _last_lines(head)
+    if _is_one_column(head, decimal):
+        return "semicolon"
     # Titles have digits too, so the last few lines outvote them.
-    data = [line for line in lines if _DIGIT.search(line)][-20:]
+    data = [line for line in head.split("\n")[:TOP_ROWS] if _DIGIT.search(line)][-20:]
     for separator, mark in MARKS.items():
         rows = [next(csv.reader([line], delimiter=mark, skipinitialspace=True)) for line in data]
         split = sum(len(row) > 1 and any(map(is_number, spread(row))) for row in rows)
-        if separator == "comma" and _is_one_column(head, decimal):
-            return "semicolon"
         if split and 2 * split >= len(rows):
             return "space" if _is_aligned(data, rows, mark) else separator
     return "space"
-
-
-def _last_lines(head: str) -> list[str]:
-    return [line for line in head.split("\n") if line.strip()][-TOP_ROWS:]
 
 
 def _is_aligned(lines: list[str], rows: list[Row], mark: str) -> bool:
@@ -43,29 +38,35 @@ def _is_aligned(lines: list[str], rows: list[Row], mark: str) -> bool:
     if any(mark in word and not is_number(word) for row in words for word in spread(row)):
         return False
     padded = len(set(map(len, rows))) > 1 and len(set(map(len, words))) == 1
-    runs = sum(any(map(_is_run_of_numbers, spread(row))) for row in rows)
+    # In "1,25 300,5" the commas leave "25 300", which only looks like one number.
+    is_run = _has_numbers_only if mark == "," else _is_run_of_numbers
+    runs = sum(any(map(is_run, spread(row))) for row in rows)
     return (mark == "\t" and padded) or 2 * runs > len(rows)
 
 
-def _is_run_of_numbers(cell: str) -> bool:
+def _has_numbers_only(cell: str) -> bool:
     words = cell.split()
-    return len(words) > 1 and all(map(is_number, spread(words))) and not is_number(cell)
+    return len(words) > 1 and all(map(is_number, spread(words)))
+
+
+def _is_run_of_numbers(cell: str) -> bool:
+    return _has_numbers_only(cell) and not is_number(cell)
 
 
 def _is_one_column(head: str, decimal: DecimalMark | None) -> bool:
     """Whether lines such as 1,5 are single numbers."""
-    first, *rest = [line.strip() for line in head.strip().split("\n")]
-    if not rest or not all(_COMMA_FRACTION.fullmatch(line) for line in rest[:TOP_ROWS]):
+    lines = [line.strip() for line in head.strip().split("\n")[:TOP_ROWS]]
+    first = lines[0]
+    pairs = [line for line in lines if "," in line]
+    if not pairs or not all(map(_COMMA_FRACTION.fullmatch, [*pairs, *lines[1:]])):
         return False
-    pairs = [line for line in rest[:TOP_ROWS] if "," in line]
-    if decimal or not pairs:
-        return decimal == "comma" and bool(pairs) and ("," not in first or is_number(first))
-    if "," in first or first.startswith("#"):
+    if decimal:
+        return decimal == "comma"
+    # A line without a comma, be it a heading or a whole number, is what raises the doubt.
+    if len(pairs) == len(lines) or first.startswith("#") or first.endswith((":", "：")):
         return False
-    if is_number(first) and len(rest) == 1:
-        return False
-    line = head[: head.index(pairs[0])].count("\n") + 1
-    raise InputError("reading.one_or_two_numbers", "decimal", value=pairs[0][:40], line=line)
+    line = head.count("\n", 0, head.index(pairs[0])) + 1
+    raise InputError("reading.one_or_two_numbers", "decimal", value=tidy(pairs[0]), line=line)
 
 
 def split_rows(text: str, separator: Separator) -> Iterator[tuple[int, Row]]:

@@ -126,7 +126,7 @@ def _find_header(grid: Grid, top: list[Row], start: int, numeric: list[int]) -> 
 
 
 def _header_rank(grid: Grid, at: int, body: list[Row], numeric: list[int]) -> int:
-    """How many distinct headings a row offers; 0 if it cannot be the header."""
+    """Higher for more distinct headings, lower for units and comments; 0 if it is no header."""
     spaced = grid.options.separator == "space"
     row, width = grid.rows[at], len(body[0])
     if len(row) == width - 1 and any(cells[-1].strip() for cells in body):
@@ -146,7 +146,8 @@ def _header_rank(grid: Grid, at: int, body: list[Row], numeric: list[int]) -> in
         return 0
     words = {cell.strip() for cell in filled if is_text(cell)}
     units = sum(bool(_UNIT.fullmatch(word)) for word in words)
-    return 2 * len(words) - bool(units) - _is_remark(row)
+    # Between spaces, a title's words look like headings, so their number says nothing.
+    return 1 if _is_remark(row) else 2 * (1 if spaced else len(words)) + (not units)
 
 
 def _aligned_header(row: Row, width: int, spaced: bool) -> Row:

@@ -22,13 +22,13 @@ def read_matrix(grid: Grid, block: Block) -> Reading:
         block.column_names or [""]
     ):
         raise InputError("reading.matrix_order", "file")
-    decimal, decimal_notes = choose_decimal(block.cells, lines, grid.options)
+    decimal, decimal_notes = choose_decimal(block.cells, lambda row, _: lines[row], grid.options)
     rows = [to_numbers(row, decimal) for row in block.cells]
     for line, cells, values in zip(lines, block.cells, rows, strict=True):
         for cell in {cells[at] for at in np.flatnonzero(np.isnan(values))}:
             if not is_missing(cell):
                 raise InputError("reading.matrix_cell", "file", line=line, value=tidy(cell))
-    has_gaps = block.names_agree or set(block.lengths) == {size}
+    has_gaps = max(block.lengths) <= size and (block.names_agree or min(block.lengths) == size)
     fill = has_gaps and not block.is_upper_triangle
     matrix, notes = checked_matrix(_mirrored(rows) if fill else rows, names)
 

@@ -84,7 +84,9 @@ def _block(grid: Grid, start: int, named: bool) -> Block:
     column_names = None
     if start and grid.options.header is not False:
         above = _to_last_filled(_from_first_filled(grid.rows[start - 1]))
-        if len(above) - len(rows) in (0, named):
+        # A number in the corner is the start of an unnamed matrix, whose edges always agree.
+        has_corner = named and len(above) == len(rows) + 1 and not is_number(above[0])
+        if has_corner or len(above) == len(rows):
             column_names = [tidy(name) for name in above[-len(rows) :]]
     if row_names and column_names and _omits_diagonal(cells, row_names, column_names):
         # R prints neither the first row nor the last column.

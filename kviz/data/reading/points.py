@@ -30,7 +30,7 @@ def read_points(grid: Grid) -> Reading:
     headings = _headings(table, numeric)
     roles = choose_roles(table, headings, numeric, grid.options)
     used = [table.columns[at] for at in roles.columns]
-    decimal, decimal_notes = choose_decimal(zip(*used, strict=True), table.lines, grid.options)
+    decimal, decimal_notes = choose_decimal(used, lambda _, row: table.lines[row], grid.options)
     values = np.column_stack([to_numbers(column, decimal) for column in used])
 
     reasons = _unusable(values, used, [headings[at] for at in roles.columns])
@@ -43,6 +43,8 @@ def read_points(grid: Grid) -> Reading:
     if roles.name_column != NO_COLUMN:
         cells = table.columns[roles.name_column]
         names = [tidy(cell) or str(row) for row, cell in enumerate(cells, 1)]
+        if grid.options.kind is None and _repeat_headings(names, headings):
+            raise InputError("reading.almost_matrix", "kind")
     if roles.class_column != NO_COLUMN:
         cells = table.columns[roles.class_column]
         labels = {cell: tidy(cell) or "NA" for cell in set(cells)}
@@ -74,6 +76,11 @@ def read_points(grid: Grid) -> Reading:
         ],
         notes=grid.notes + table.notes + decimal_notes + roles.notes,
     )
+
+
+def _repeat_headings(names: list[str], headings: list[str]) -> bool:
+    """As in a matrix with a stray row or column. One row, such as a total, may differ."""
+    return len(set(names[: len(headings) + 1]) & set(headings)) >= max(3, len(names) - 1)
 
 
 def _headings(table: Table, numeric: list[bool]) -> list[str]:

@@ -9,12 +9,12 @@ from kviz.data.reading.exercise import exercise_grid
 from kviz.data.reading.grid import Grid, filled_rows, refuse_rows
 from kviz.data.reading.models import ReadOptions
 from kviz.errors import InputError
+from kviz.wording import say
 
-# Short files fit many rare code pages equally well, so only the common ones compete.
-ENCODINGS = [
-    *("utf_8", "utf_16", "utf_32", "gb18030", "big5", "cp932", "cp949"),
-    *("cp1252", "cp1250", "cp1251"),
-]
+# A few headings fit many code pages equally well, so only the likeliest compete. The library
+# settles early on UTF-8 only if "ascii" is among them.
+UNICODE_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32"]
+ENCODINGS = [*UNICODE_ENCODINGS, "gb18030", "big5", "cp1252"]
 # A spreadsheet may save all of its 2**20 rows, most of them empty.
 MAX_LINES = 2**20 + 1
 HEAD_LENGTH = 50_000
@@ -32,7 +32,13 @@ def text_grid(content: bytes, options: ReadOptions) -> Grid:
     if match is None:
         raise InputError("reading.not_text", "encoding")
     text = _tidied(str(match))
-    options = options.settled(encoding=match.encoding, sheet=None)
+    grid = _split(text, options.settled(encoding=match.encoding, sheet=None))
+    if not options.encoding and match.encoding not in UNICODE_ENCODINGS:
+        grid.notes.append(say("reading.assumed_encoding", encoding=match.encoding))
+    return grid
+
+
+def _split(text: str, options: ReadOptions) -> Grid:
     head = text[:HEAD_LENGTH]
     if options.separator is None and (grid := exercise_grid(text, head, options)):
         return grid

@@ -35,7 +35,7 @@ def workbook_grid(content: bytes, options: ReadOptions) -> Grid:
     # Only numbers that were typed as text have a decimal mark to work out.
     typed = [[_spelled(cell, "point") for cell in row if isinstance(cell, str)] for row in stored]
     options = options.settled(sheet=sheet.name, separator=None, encoding=None)
-    decimal, notes = choose_decimal(typed, lines, options)
+    decimal, notes = choose_decimal(typed, lambda row, _: lines[row], options)
     if len(sheets) > 1:
         notes.append(say("reading.sheet_chosen", sheet=sheet.name, count=len(sheets)))
     rows = ([_spelled(cell, decimal) for cell in row] for row in stored)
