@@ -14,11 +14,27 @@ _POINT = re.compile(
     r" ?(?:[=:：] ?)?)?"
     r"(?P<opening>[(\[{（])(?P<inside>[^(){}\[\]（）]*+)[)\]}）]"
 )
+_BRACKET = re.compile(r"[(\[{（]")
+_LEAD_IN = re.compile(r"\A\D*[\s:：=](?=[-−.]?\d)")
+_LABELLED_LINE = re.compile(r"^ *+([^\W\d]\w*+) ?[:：=] *+(?=[-−.]?\d)([^\n():]++)$", re.MULTILINE)
+# Longer than anyone types or copies from a book.
+MAX_TYPED_LENGTH = 20_000
+
+
+def without_prose(text: str) -> str:
+    """Rewrite the forms of exercise that have no brackets: "Data: 2, 4", "1 2; 3 4", "A: 1, 2"."""
+    if len(text) > MAX_TYPED_LENGTH or _BRACKET.search(text):
+        return text
+    lines = text.strip().count("\n") + 1
+    if lines == 1:
+        return _LEAD_IN.sub("", text).replace(";", "\n")
+    bracketed, count = _LABELLED_LINE.subn(r"\1(\2)", text)
+    return bracketed if count > 1 and 3 * count >= 2 * lines else text
 
 
 def exercise_grid(text: str, head: str, options: ReadOptions) -> Grid | None:
     """None unless the start of the text has its numbers mostly inside brackets."""
-    if not re.search(r"[(\[{（]", head) or not _is_exercise(head):
+    if not _BRACKET.search(head) or not _is_exercise(head):
         return None
     rows, lines = filled_rows(_points(text))
     if any(len(row) > 2 for row in rows):
@@ -26,7 +42,9 @@ def exercise_grid(text: str, head: str, options: ReadOptions) -> Grid | None:
         kept = [pair for pair in zip(lines, rows, strict=True) if len(pair[1]) > 2]
         rows, lines = filled_rows(kept)
     options = options.settled(header=False)
-    if 2 * sum(bool(row[0]) for row in rows) <= len(rows):
+    # A word before a lone list, "Cluster {2, 4, 10}", is not the name of a point.
+    is_list = len(rows) == 1 and len(rows[0]) > 3
+    if is_list or 2 * sum(bool(row[0]) for row in rows) <= len(rows):
         return Grid([row[1:] for row in rows], lines, options)
     # The starting centers often repeat points that were listed before.
     distinct: dict[object, tuple[int, Row]] = {}

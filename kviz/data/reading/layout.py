@@ -31,9 +31,6 @@ class Table:
 
 def find_table(grid: Grid) -> Table:
     rows, lines = grid.rows, grid.lines
-    if len(rows) == 1 and sum(map(is_number, spread(rows[0]))) > 1 and is_number(rows[0][0]):
-        rows = [[cell] for cell in rows[0][: MAX_POINTS + 1] if cell.strip()]
-        lines = lines * len(rows)
     width = _usual_width(rows)
     sample = [_fitted(row, width) for row in spread(rows, 30) if not _is_remark(row)]
     # The lower half is clear of titles; the whole catches a column that starts full and thins out.
@@ -48,13 +45,13 @@ def find_table(grid: Grid) -> Table:
         raise InputError("reading.no_numbers", "file")
     start = next(at for at, count in enumerate(counts) if 2 * count > max(counts))
 
-    header_at = _find_header(grid, top, start, numeric) if rows is grid.rows else None
+    header_at = _find_header(grid, top, start, numeric)
     header = None
     if header_at is None:
         while start and counts[start - 1] and len(rows[start - 1]) == width:
             start -= 1
     else:
-        header = _aligned_header(rows[header_at], width, grid.options.separator == "space")
+        header = _aligned_header(rows[header_at], top[start:], grid.options.separator == "space")
         width = max(width, len(header))
         start = header_at + 1
     _check_size(len(rows) - start, width)
@@ -129,13 +126,13 @@ def _header_rank(grid: Grid, at: int, body: list[Row], numeric: list[int]) -> in
     """Higher for more distinct headings, lower for units and comments; 0 if it is no header."""
     spaced = grid.options.separator == "space"
     row, width = grid.rows[at], len(body[0])
-    if len(row) == width - 1 and any(cells[-1].strip() for cells in body):
+    if _lacks_corner(row, body):
         labels = [cells[0].strip() for cells in body]
         if 0 in numeric and not _is_rising(labels):
             return 0
     elif len(row) < width - 1 and any(cell.strip() for cell in body[0][len(row) :]):
         return 0
-    header = _aligned_header(row, width, spaced)
+    header = _aligned_header(row, body, spaced)
     filled = [cell for cell in header if cell.strip()]
     if len(header) > (width if spaced else MAX_FILE_COLUMNS) or (
         len(filled) == 1 and width > 1 and row[0].strip() and any(body[0][1:])
@@ -150,12 +147,17 @@ def _header_rank(grid: Grid, at: int, body: list[Row], numeric: list[int]) -> in
     return 1 if _is_remark(row) else 2 * (1 if spaced else len(words)) + (not units)
 
 
-def _aligned_header(row: Row, width: int, spaced: bool) -> Row:
+def _aligned_header(row: Row, body: list[Row], spaced: bool) -> Row:
+    width = len(body[0])
     if spaced and row[0] == "#" and len(row) == width + 1:
         row = row[1:]
     row = [row[0].removeprefix("# "), *row[1:]]
-    # R leaves out the heading of its row names.
-    return ["", *row] if len(row) == width - 1 else _fitted(row, max(width, len(row)))
+    return ["", *row] if _lacks_corner(row, body) else _fitted(row, max(width, len(row)))
+
+
+def _lacks_corner(header: Row, body: list[Row]) -> bool:
+    """R leaves out the heading of its row names. A separator that ends each row is not that."""
+    return len(header) == len(body[0]) - 1 and any(row[-1].strip() for row in body)
 
 
 def _is_rising(cells: list[str]) -> bool:

@@ -4,6 +4,7 @@ from kviz.data.reading.matrix import read_matrix
 from kviz.data.reading.matrix_layout import find_matrix
 from kviz.data.reading.models import Reading, ReadOptions
 from kviz.data.reading.points import read_points
+from kviz.data.reading.sideways import upright
 from kviz.data.reading.text import text_grid
 from kviz.data.reading.workbook import workbook_grid
 from kviz.errors import InputError, TooLargeError
@@ -34,4 +35,4 @@ def read_file(content: bytes, options: ReadOptions | None = None) -> Reading:
         raise
     if grid.options.kind == "matrix":
         raise InputError("reading.matrix_not_numbers", "file")
-    return read_points(grid)
+    return read_points(upright(grid))

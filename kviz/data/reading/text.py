@@ -5,7 +5,7 @@ import re
 from charset_normalizer import from_bytes
 
 from kviz.data.reading.delimited import choose_separator, split_rows
-from kviz.data.reading.exercise import exercise_grid
+from kviz.data.reading.exercise import exercise_grid, without_prose
 from kviz.data.reading.grid import Grid, filled_rows, refuse_rows
 from kviz.data.reading.models import ReadOptions
 from kviz.errors import InputError
@@ -31,7 +31,7 @@ def text_grid(content: bytes, options: ReadOptions) -> Grid:
     match = from_bytes(content, cp_isolation=candidates, threshold=10).best()
     if match is None:
         raise InputError("reading.not_text", "encoding")
-    text = _tidied(str(match))
+    text = without_prose(_tidied(str(match)))
     grid = _split(text, options.settled(encoding=match.encoding, sheet=None))
     if not options.encoding and match.encoding not in UNICODE_ENCODINGS:
         grid.notes.append(say("reading.assumed_encoding", encoding=match.encoding))
@@ -57,7 +57,4 @@ def _tidied(text: str) -> str:
     text = _DECORATION.sub("", head) + rest.removesuffix("```")
     if _CHINESE_LIST.search(head):
         text = text.replace("，", ",").replace("、", ",").replace("；", ";")
-    if "\n" not in text.strip():
-        # A list on one line may have a label: "Data: 2, 4, 10".
-        text = re.sub(r"\A[^\d(\[（]*[:：=](?=\s*[-−]?\d)", "", text)
     return text
