@@ -12,3 +12,11 @@ MAX_ITERATIONS = 1_000
 MAX_MINKOWSKI_P = 100
 MAX_RESTARTS = 1_000
 MAX_ACTIONS = 2_000
+MAX_FRAMES = 20_000
+MAX_EDIT_POINTS = 1_000
+# Back needs the data as it was before each edit made mid-run.
+MAX_EDIT_HISTORY_BYTES = 128 * 2**20
+# Large enough for the saved file of any session.
+MAX_SAVED_BYTES = 160 * 2**20
+FRAME_CACHE_BYTES = 512 * 2**20
+DEFAULT_DISK_BUDGET_MB = 2_048

@@ -1,6 +1,7 @@
 """Data given as lists or arrays, checked and made into a data set."""
 
 from collections.abc import Sequence, Sized
+from numbers import Real
 from typing import Any, TypeVar
 
 import numpy as np
@@ -27,7 +28,8 @@ def checked_points(points: Any, field: str = "points") -> Floats:
             "error.too_many_points", field, count=len(points), limit=limits.MAX_POINTS
         )
     try:
-        array = np.asarray(points)
+        # As objects, so that NumPy takes neither "1" nor True for a number.
+        array = np.asarray(points, dtype=None if hasattr(points, "__array__") else object)
     except ValueError:
         raise InputError("error.uneven_points", field) from None
     if array.ndim == 1:
@@ -36,9 +38,12 @@ def checked_points(points: Any, field: str = "points") -> Floats:
         raise InputError("error.uneven_points", field)
     if (count := array.shape[1]) > limits.MAX_COLUMNS:
         raise TooLargeError("error.too_many_columns", field, count=count, limit=limits.MAX_COLUMNS)
-    if array.dtype.kind not in "iuf":
-        _refuse_non_numbers(np.asarray(points, dtype=object).reshape(array.shape), field)
-    array = np.array(array, dtype=np.float64, order="C")
+    if array.dtype.kind not in "iuf" and not set(map(type, array.flat)) <= {int, float}:
+        _refuse_non_numbers(array, field)
+    try:
+        array = np.array(array, dtype=np.float64, order="C")
+    except OverflowError:
+        array = np.where(abs(array) > limits.MAX_MAGNITUDE, np.inf, 0)
     if not -limits.MAX_MAGNITUDE <= array.min() <= array.max() <= limits.MAX_MAGNITUDE:
         row = int(np.argmin((np.abs(array) <= limits.MAX_MAGNITUDE).all(axis=1)))
         raise InputError("error.not_finite", field, row=row, limit=limits.MAX_MAGNITUDE)
@@ -52,10 +57,11 @@ def _length(points: Sized) -> int:
 def _refuse_non_numbers(cells: np.ndarray[Any, Any], field: str) -> None:
     for row, point in enumerate(cells):
         for cell in point:
-            if isinstance(cell, bool) or not isinstance(cell, int | float):
-                raise InputError("error.not_a_number", field, row=row, given=repr(cell)[:40])
-            if abs(cell) > limits.MAX_MAGNITUDE:
-                raise InputError("error.not_finite", field, row=row, limit=limits.MAX_MAGNITUDE)
+            if isinstance(cell, list | tuple | np.ndarray):
+                raise InputError("error.uneven_points", field)
+            if isinstance(cell, bool) or not isinstance(cell, Real):
+                given = "{…}" if isinstance(cell, dict) else repr(cell)[:40]
+                raise InputError("error.not_a_number", field, row=row, given=given)
 
 
 def one_each(entries: Sequence[Entry] | None, count: int, field: str) -> tuple[Entry, ...] | None:

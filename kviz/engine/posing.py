@@ -73,11 +73,13 @@ def pose(dataset: Dataset, settings: Settings, space: Space | None = None) -> Pr
     return problem
 
 
-def check_enough(problem: Problem) -> None:
+def check_enough(problem: Problem, *, from_random_points: bool = False) -> None:
     count, k = len(problem.space), problem.k
     if k > count:
         raise InputError("error.too_few_points", "k", k=k, count=count)
-    draws_points = problem.start_kind == "random" or problem.algorithm.always_seeds
+    draws_points = (
+        from_random_points or problem.start_kind == "random" or problem.algorithm.always_seeds
+    )
     if draws_points and not problem.algorithm.uses_medoids:
         distinct = len(distinct_rows(problem.space.points, iter(range(count)), k))
         if distinct < k:

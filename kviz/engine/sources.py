@@ -14,6 +14,8 @@ from kviz.errors import InputError
 from kviz.model.settings import Settings
 from kviz.model.validation import Name, Schema, Seed, one_of, parse
 
+SOURCES = ("points", "matrix", "example", "generator")
+
 # NumPy checks these, many times faster than a schema would.
 Numbers = Annotated[
     Any, WithJsonSchema({"type": "array", "items": {"type": "array", "items": {"type": "number"}}})
@@ -56,7 +58,7 @@ def named(dataset: Dataset, names: list[str] | None) -> Dataset:
 
 
 def load(source: DataSource) -> tuple[Dataset, Settings]:
-    check_one_source(source, ("example", "points", "matrix", "generator"))
+    check_one_source(source, SOURCES)
     if source.example is not None:
         example = one_of(examples(), source.example, "example")
         return named(example.dataset, source.names), parse(Settings, example.settings)

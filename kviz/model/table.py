@@ -62,6 +62,7 @@ class Preview:
     swap: Swap
     medoids: Rows
     labels: Labels
+    contributions: Floats
 
 
 @dataclass(frozen=True)
@@ -81,4 +82,3 @@ class Explanation:
     rows: Sequence[int] = ()
     links: Sequence[Link] = ()
     preview: Preview | None = None
-    breakdown: Table | None = None

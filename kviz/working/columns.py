@@ -12,6 +12,7 @@ from kviz.model.table import Column, Link, Table
 from kviz.wording import Joined, Message, Value, say
 
 MOST_TERMS = 12
+MOST_MATRIX_COLUMNS = 50
 
 
 def point_column(
@@ -95,7 +96,7 @@ def points_table(problem: Problem) -> Table:
     if problem.space.matrix is None:
         named = zip(problem.dataset.columns, points.T, strict=True)
     else:
-        shown = rows[:MOST_TERMS].tolist()
+        shown = rows[:MOST_MATRIX_COLUMNS].tolist()
         named = zip(map(problem.dataset.name, shown), problem.space.matrix, strict=False)
     columns += [number_column(name, values, is_given=True) for name, values in named]
     caption = "caption.standardized" if problem.settings.standardize else "caption.points"

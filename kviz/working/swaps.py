@@ -24,23 +24,40 @@ from kviz.working.columns import (
 CASES = ("case.to_other", "case.to_incoming", "case.stays", "case.drawn_in")
 
 
-def check_swap(problem: Problem, medoids: Rows, outgoing: int, incoming: int, field: str) -> None:
+def present_medoids(medoids: Rows | None) -> Rows:
+    if medoids is None or not len(medoids):
+        raise InputError("error.no_medoids", "algorithm")
+    return medoids
+
+
+def check_swap(
+    problem: Problem, medoids: Rows | None, outgoing: int, incoming: int, field: str
+) -> Rows:
+    """The medoids, once it is known that the swap can be made among them."""
+    medoids = present_medoids(medoids)
     if outgoing not in medoids.tolist():
         raise InputError("error.not_a_medoid", field, row=outgoing, medoids=medoids.tolist())
     if incoming >= len(problem.space):
         raise InputError("error.no_such_row", field, row=incoming, count=len(problem.space))
     if incoming in medoids.tolist():
         raise InputError("error.already_a_medoid", field, row=incoming)
+    return medoids
 
 
 def effect_of(problem: Problem, medoids: Rows, outgoing: int, incoming: int) -> SwapEffect:
     return swap_effect(problem.space, assign_to_medoids(problem.space, medoids), outgoing, incoming)
 
 
-def preview_of(effect: SwapEffect) -> Preview:
+def swap_of(effect: SwapEffect) -> Swap:
     outgoing, incoming = (int(s.medoids[effect.cluster]) for s in (effect.before, effect.after))
-    swap = Swap(outgoing, incoming, effect.after.cost, effect.delta)
-    return Preview(swap, effect.after.medoids, effect.after.labels)
+    return Swap(outgoing, incoming, effect.after.cost, effect.delta)
+
+
+def preview_of(problem: Problem, effect: SwapEffect) -> Preview:
+    after = effect.after
+    return Preview(
+        swap_of(effect), after.medoids, after.labels, effect.contributions(problem.space)
+    )
 
 
 def cost_sum(medoids: Rows, labels: Labels, distances: Floats) -> Value:
@@ -59,7 +76,7 @@ def cost_sum(medoids: Rows, labels: Labels, distances: Floats) -> Value:
 
 
 def verdict(problem: Problem, effect: SwapEffect) -> list[Message]:
-    swap, after = preview_of(effect).swap, effect.after
+    swap, after = swap_of(effect), effect.after
     judgement = "swap.lower" if swap.delta < 0 else "swap.higher" if swap.delta else "swap.same"
     return [
         say(
@@ -74,11 +91,7 @@ def verdict(problem: Problem, effect: SwapEffect) -> list[Message]:
 
 def explain_swap(problem: Problem, medoids: Rows, outgoing: int, incoming: int) -> Explanation:
     effect = effect_of(problem, medoids, outgoing, incoming)
-    return Explanation(
-        verdict(problem, effect),
-        preview=preview_of(effect),
-        breakdown=breakdown_table(problem, medoids, outgoing, incoming),
-    )
+    return Explanation(verdict(problem, effect), preview=preview_of(problem, effect))
 
 
 def breakdown_table(problem: Problem, medoids: Rows, outgoing: int, incoming: int) -> Table:

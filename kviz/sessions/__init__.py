@@ -1,0 +1,1 @@
+"""Sessions: inputs, edits and a cursor, stored in SQLite and replayed into frames."""

@@ -1,0 +1,117 @@
+"""The SQLite file: its format, its connections and its failures."""
+
+import os
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+from kviz.errors import BusyError, StorageError
+from kviz.sessions.history import FORMAT_VERSION
+
+FILE_NAME = "kviz.sqlite3"
+LOCK_PATIENCE_SECONDS = 10
+
+SCHEMA = f"""
+BEGIN IMMEDIATE;
+CREATE TABLE IF NOT EXISTS datasets (
+    id TEXT PRIMARY KEY, touched REAL NOT NULL, description TEXT NOT NULL, content BLOB NOT NULL
+);
+CREATE TABLE IF NOT EXISTS histories (
+    key TEXT PRIMARY KEY, dataset TEXT NOT NULL REFERENCES datasets, body TEXT NOT NULL
+);
+CREATE TABLE IF NOT EXISTS sessions (
+    id TEXT PRIMARY KEY,
+    is_share INTEGER NOT NULL,
+    history TEXT NOT NULL REFERENCES histories,
+    cursor INTEGER NOT NULL,
+    display TEXT NOT NULL,
+    version INTEGER NOT NULL,
+    touched REAL NOT NULL
+);
+CREATE TABLE IF NOT EXISTS requests (
+    session TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
+    id TEXT NOT NULL,
+    PRIMARY KEY (session, id)
+) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS sessions_by_history ON sessions (history);
+CREATE INDEX IF NOT EXISTS histories_by_dataset ON histories (dataset);
+PRAGMA user_version = {FORMAT_VERSION};
+COMMIT;
+"""
+
+
+class Database:
+    def __init__(self, folder: Path) -> None:
+        self.path = folder / FILE_NAME
+        self._local = threading.local()
+        # SQLite polls for its write lock; threads of one process queue here instead.
+        self._write_lock = threading.Lock()
+        with self._failures():
+            folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+            with closing(self._connect()) as connection:
+                self._prepare(connection)
+
+    def read(self, query: str, *values: object) -> Any:
+        """The first row, or None."""
+        with self._failures():
+            rows = self._connection().execute(query, values).fetchall()
+        return rows[0] if rows else None
+
+    def write(self, statement: str, *values: object) -> int:
+        """One statement that survives a crash of kviz, if not a power cut. Gives the rows hit."""
+        with self._failures(), self._write_lock:
+            return self._connection().execute(statement, values).rowcount
+
+    @contextmanager
+    def transaction(self) -> Iterator[sqlite3.Connection]:
+        """All or nothing, and on the disk before it returns."""
+        with self._failures(), self._write_lock:
+            connection = self._connection()
+            connection.execute("PRAGMA synchronous = FULL")
+            try:
+                connection.execute("BEGIN IMMEDIATE")
+                with connection:
+                    yield connection
+            finally:
+                connection.execute("PRAGMA synchronous = NORMAL")
+
+    def _connection(self) -> sqlite3.Connection:
+        if getattr(self._local, "process", None) != os.getpid():  # none may cross a fork
+            self._local.connection, self._local.process = self._connect(), os.getpid()
+        connection: sqlite3.Connection = self._local.connection
+        return connection
+
+    def _connect(self) -> sqlite3.Connection:
+        connection = sqlite3.connect(self.path, LOCK_PATIENCE_SECONDS, isolation_level=None)
+        connection.executescript("PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL;")
+        return connection
+
+    def _prepare(self, connection: sqlite3.Connection) -> None:
+        (version,) = connection.execute("PRAGMA user_version").fetchone()
+        if version > FORMAT_VERSION:
+            raise StorageError("error.newer_database", path=str(self.path), version=version)
+        if version == 0:
+            connection.executescript(SCHEMA)
+        while connection.execute("PRAGMA journal_mode").fetchone() != ("wal",):
+            try:
+                connection.execute("PRAGMA journal_mode = WAL")
+            except sqlite3.OperationalError as error:
+                # Workers that start together race for this, and it does not wait for the lock.
+                if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+                    raise
+            else:
+                break
+
+    @contextmanager
+    def _failures(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.Error as error:
+            if getattr(error, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_BUSY:
+                raise BusyError("error.busy") from error
+            raise StorageError("error.storage", cause=str(error)) from error
+        except OSError as error:
+            raise StorageError("error.storage", cause=error.strerror or "") from error

@@ -1,0 +1,69 @@
+"""A data set as bytes, for the database and for saved files."""
+
+import hashlib
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field
+
+from kviz import limits
+from kviz.data.dataset import Dataset
+from kviz.model.validation import Schema
+
+VALUE_TYPE = np.dtype("<f8")
+Texts = Annotated[list[str], Field(max_length=limits.MAX_POINTS)]
+
+
+class Description(Schema):
+    """All of a data set but its values."""
+
+    rows: int = Field(ge=0, le=limits.MAX_POINTS)
+    is_matrix: bool = False
+    columns: list[str] = Field(max_length=limits.MAX_COLUMNS)
+    names: Texts | None = None
+    classes: Texts | None = None
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.rows, self.rows if self.is_matrix else len(self.columns)
+
+
+@dataclass(frozen=True)
+class Packed:
+    description: Description
+    values: bytes
+
+    @cached_property
+    def text(self) -> str:
+        return self.description.model_dump_json(exclude_none=True)
+
+    @cached_property
+    def id(self) -> str:
+        """From the content, so that equal data is stored once."""
+        hashed = hashlib.sha256(self.text.encode())
+        hashed.update(self.values)
+        return hashed.hexdigest()[:32]
+
+
+def pack(dataset: Dataset) -> Packed:
+    description = Description(
+        rows=len(dataset),
+        is_matrix=dataset.is_matrix,
+        columns=list(dataset.columns),
+        names=list(dataset.names) if dataset.names else None,
+        classes=list(dataset.classes) if dataset.classes else None,
+    )
+    return Packed(description, dataset.values.astype(VALUE_TYPE, copy=False).tobytes())
+
+
+def unpack(packed: Packed) -> Dataset:
+    described = packed.description
+    return Dataset(
+        np.frombuffer(packed.values, VALUE_TYPE).reshape(described.shape),
+        described.is_matrix,
+        tuple(described.names) if described.names else None,
+        tuple(described.columns),
+        tuple(described.classes) if described.classes else None,
+    )

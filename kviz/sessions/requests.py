@@ -1,0 +1,57 @@
+"""What can be asked of a session."""
+
+from typing import Any, Literal
+
+from pydantic import Field
+
+from kviz.engine.sources import DataSource
+from kviz.model.settings import Settings, SwapChoice
+from kviz.model.validation import Name, Schema, Seed
+from kviz.sessions.history import Display, FrameIndex, LessonPlace, PointChanges
+
+
+class Exercise(Schema):
+    seed: Seed = 0
+
+
+class NewSession(DataSource, Settings):
+    """Exactly one source of data. Settings override those that the source brings."""
+
+    dataset: Name | None = None
+    share: Name | None = None
+    exercise: Exercise | None = None
+    lesson: LessonPlace | None = None
+    sample: int | None = Field(None, ge=1, description="Keep this many rows, chosen at random")
+    rival: Settings | None = Field(None, description="A second run: what differs from the first")
+    display: Display | None = None
+
+
+class Repeatable(Schema):
+    request_id: Name | None = Field(None, description="A repeat with the same id changes nothing")
+
+
+class Step(Repeatable):
+    by: Literal["iteration", "phase", "end"] | None = None
+    to: int | None = Field(None, ge=0)
+    within: float | None = Field(None, gt=0, description="Seconds; stop at the frame reached")
+
+
+class Acting(Repeatable):
+    at: FrameIndex | None = Field(None, description="The frame to act on, if not the present one")
+
+
+class EditPoints(Acting, PointChanges):
+    pass
+
+
+class ApplySwap(Acting, SwapChoice):
+    pass
+
+
+class ChangeSettings(Acting, Settings):
+    rival: Settings | None = Field(None, description="Changes to the second run; null ends it")
+
+
+def stated(request: Settings) -> dict[str, Any]:
+    """The settings that a request spells out."""
+    return request.model_dump(include=set(Settings.model_fields), exclude_unset=True)

@@ -1,0 +1,1 @@
+"""Practice: fresh exercises, and questions that the server marks."""

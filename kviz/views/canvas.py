@@ -1,0 +1,135 @@
+"""How a problem's points are laid on the plot, and what that view can truthfully offer."""
+
+import base64
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kviz.arrays import Floats, Rows
+from kviz.errors import InputError
+from kviz.kernels.projection import classical_mds, principal_axes
+from kviz.kernels.scratch import remembered
+from kviz.kernels.space import Space
+from kviz.kernels.ties import nearest
+from kviz.model.frame import Frame
+from kviz.model.problem import Problem
+from kviz.wording import Message, Value, render, say
+
+MOST_NAMES_SENT = 5_000
+WIDELY_DIFFERENT_SCALES = 10
+REGION_BLOCK_ROWS = 20_000
+
+
+def encoded(array: NDArray[Any], dtype: str) -> str:
+    return base64.b64encode(array.astype(dtype, copy=False).tobytes()).decode()
+
+
+@dataclass(frozen=True, eq=False)
+class Canvas:
+    problem: Problem
+    titles: tuple[Value, Value]
+    project: Callable[[Floats], Floats]
+    #: Why distances on screen are not the real ones, if they are not.
+    caveat: Message | None = None
+    #: Each row's place, for data without coordinates.
+    layout: Floats | None = None
+    is_pair_of_many: bool = False
+
+    @property
+    def is_true(self) -> bool:
+        return self.caveat is None
+
+    def of_rows(self, rows: Rows | slice) -> Floats:
+        return (
+            self.project(self.problem.space.points[rows])
+            if self.layout is None
+            else self.layout[rows]
+        )
+
+    def of_centers(self, frame: Frame) -> Floats:
+        if self.layout is None or frame.medoids is None:
+            return self.project(frame.centers)
+        return self.layout[frame.medoids]
+
+
+def canvas(problem: Problem, axes: list[int] | None) -> Canvas:
+    """`axes` picks two of many columns; without it they give way to principal components."""
+    space = problem.space
+    titles: list[Value] = [*problem.dataset.columns]
+    if problem.settings.standardize:
+        titles = [say("axis.standardized", column=title) for title in titles]
+    if (matrix := space.matrix) is not None:
+        layout = remembered((space.fingerprint, "layout"), lambda: classical_mds(matrix))
+        scaled = say("axis.scaled", number=1), say("axis.scaled", number=2)
+        return Canvas(problem, scaled, np.asarray, say("axis.laid_out"), layout)
+    if len(titles) == 1:
+        return Canvas(problem, (titles[0], ""), lambda places: np.pad(places, ((0, 0), (0, 1))))
+    if len(titles) == 2:
+        return Canvas(problem, (titles[0], titles[1]), np.asarray)
+    if (axes and max(axes) < len(titles)) or not len(space):
+        pair, caveat = axes or [0, 1], say("axis.pair", count=len(titles))
+        named = titles[pair[0] % len(titles)], titles[pair[1] % len(titles)]
+        return Canvas(problem, named, lambda places: places[:, pair], caveat, is_pair_of_many=True)
+    return _principal_canvas(problem)
+
+
+def _principal_canvas(problem: Problem) -> Canvas:
+    points, key = problem.space.points, problem.space.fingerprint
+    axes = remembered((key, "components"), lambda: principal_axes(points))
+    middle = remembered((key, "middle"), lambda: points.mean(axis=0))
+    first, second = (
+        say("axis.component", number=number, share=round(100 * share))
+        for number, share in enumerate(axes[-1].tolist(), 1)
+    )
+    return Canvas(
+        problem, (first, second), lambda p: (p - middle) @ axes[:-1], say("axis.projected")
+    )
+
+
+def canvas_view(drawn: Canvas, language: str) -> dict[str, Any]:
+    problem = drawn.problem
+    dataset, columns = problem.dataset, len(problem.dataset.columns)
+    hint = _scale_hint(problem)
+    return {
+        "places": encoded(drawn.of_rows(slice(None)), "<f8"),
+        "names": dataset.names if len(dataset) <= MOST_NAMES_SENT else None,
+        "titles": [render(title, language) for title in drawn.titles],
+        "caveat": render(drawn.caveat or "", language),
+        "hint": render(hint or "", language),
+        "is_line": columns == 1,
+        "wants_equal_axes": not drawn.is_pair_of_many,
+        "is_true": drawn.is_true,
+        "is_editable": drawn.is_true and not problem.settings.standardize,
+    }
+
+
+def _scale_hint(problem: Problem) -> Message | None:
+    if len(problem.dataset.columns) < 2 or len(problem.space) < 5 or problem.settings.standardize:
+        return None
+    spreads = problem.space.points.std(axis=0)
+    wide, narrow = spreads.argmax(), np.where(spreads > 0, spreads, np.inf).argmin()
+    if not spreads[wide] > WIDELY_DIFFERENT_SCALES * spreads[narrow] > 0:
+        return None
+    ratio, columns = float(f"{spreads[wide] / spreads[narrow]:.2g}"), problem.dataset.columns
+    return say("hint.scales", wide=columns[wide], narrow=columns[narrow], ratio=ratio)
+
+
+def regions(problem: Problem, frame: Frame, xs: Floats, ys: Floats) -> dict[str, list[int]]:
+    """The nearest center at each place of a grid, row by row, as runs of equal labels."""
+    columns = len(problem.dataset.columns)
+    if columns not in (1, 2) or not len(frame.centers):
+        raise InputError("error.no_regions")
+    grid = np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)[:, :columns]
+    metric = problem.space.metric
+    blocks = np.split(grid, range(REGION_BLOCK_ROWS, len(grid), REGION_BLOCK_ROWS))
+    labels = np.concatenate(
+        [nearest(Space(block, metric), metric.between(block, frame.centers))[0] for block in blocks]
+    )
+    starts = np.flatnonzero(np.diff(labels, prepend=-1))
+    return {
+        "labels": labels[starts].tolist(),
+        "lengths": np.diff(starts, append=len(labels)).tolist(),
+    }

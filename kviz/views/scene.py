@@ -1,0 +1,186 @@
+"""A scene as the page draws it: compact, worded, and laid out in two dimensions."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from kviz.arrays import Floats, Rows
+from kviz.data.examples import examples
+from kviz.model.frame import Frame, Roulette
+from kviz.model.problem import Problem
+from kviz.model.settings import Settings
+from kviz.model.table import Explanation, Link, Preview, Table
+from kviz.model.validation import parse
+from kviz.sessions.replay import can_redraw
+from kviz.sessions.service import Session
+from kviz.views.canvas import Canvas, canvas, encoded
+from kviz.views.grid import Window, grid
+from kviz.wording import Message, render, render_sentences, say
+from kviz.wording.numbers import format_change
+from kviz.working.columns import points_table
+
+MOST_HIGHLIGHTED = 60
+MOST_CHANGES_DRAWN = 20
+MOST_TRAIL_FRAMES = 60
+MOST_SEGMENTS = 120
+# Above this many points a table is worth a request of its own.
+MOST_POINTS_WITH_TABLE = 60
+
+
+def working_table(problem: Problem, frame: Frame) -> Table:
+    return frame.working() if frame.working else points_table(problem)
+
+
+def heading(frame: Frame) -> Message:
+    phase = say(f"heading.{frame.stop_reason}" if frame.done else f"phase.{frame.phase}")
+    return (
+        say("heading.iteration", iteration=frame.iteration, phase=phase) if frame.index else phase
+    )
+
+
+def scene_view(session: Session, language: str) -> dict[str, Any]:
+    scene = session.scene
+    return {
+        "index": scene.index,
+        "is_last": scene.is_last,
+        "revision": session.timeline.key,
+        "data_key": scene.data_key,
+        "note": render(_note(session) or "", language),
+        "runs": [_run_view(session, run, language) for run in range(len(scene.frames))],
+    }
+
+
+def _note(session: Session) -> Message | None:
+    """An example's own remark, as long as the run is the example's."""
+    example = examples().get(session.record.history.origin or "")
+    if not example or session.scene.index not in example.notes or session.record.display.lesson:
+        return None
+    problem, *rivals = session.scene.problems
+    is_unchanged = (
+        not rivals
+        and not session.record.history.lineage[-1][1].lands
+        and problem.settings == parse(Settings, example.settings)
+        and np.array_equal(problem.dataset.values, example.dataset.values)
+    )
+    return say(example.notes[session.scene.index]) if is_unchanged else None
+
+
+def _run_view(session: Session, run: int, language: str) -> dict[str, Any]:
+    scene = session.scene
+    problem, frame = scene.problems[run], scene.frames[run]
+    drawn = canvas(problem, session.record.display.axes)
+    past = list(dict.fromkeys(s.frames[run] for s in session.timeline.scenes[: scene.index + 1]))
+    is_alone = len(scene.frames) == 1
+    has_table = is_alone and len(problem.space) <= MOST_POINTS_WITH_TABLE
+    highlighted = frame.highlighted
+    return {
+        "heading": render(heading(frame), language),
+        "sentence": frame.sentence(language),
+        "line": frame.line,
+        "distances": render(frame.distances, language),
+        "cost_name": problem.algorithm.cost_name,
+        "cost": "" if frame.cost is None else render(frame.cost, language),
+        "scores": None if is_alone else _scores(problem, frame, language),
+        "curve": [[f.index, f.cost, render(f.cost), f.edited] for f in past if f.cost is not None],
+        "ids": frame.ids,
+        "centers": drawn.of_centers(frame).tolist(),
+        "medoids": None if frame.medoids is None else frame.medoids.tolist(),
+        "labels": None if frame.labels is None else encoded(frame.labels, "i1"),
+        "trails": _trails(drawn, past[-MOST_TRAIL_FRAMES:]),
+        "highlighted": []
+        if highlighted is None or len(highlighted) > MOST_HIGHLIGHTED
+        else highlighted.tolist(),
+        "roulette": frame.roulette and _roulette_view(problem, frame.roulette, language),
+        "can_redraw": is_alone and can_redraw(frame),
+        "preview": frame.preview and _preview_view(drawn, frame.preview),
+        "table": grid(working_table(problem, frame), Window(), language) if has_table else None,
+    }
+
+
+def _scores(problem: Problem, frame: Frame, language: str) -> dict[str, str] | None:
+    """Both costs of the frame's own clusters and centers, so unlike methods can be compared."""
+    if frame.labels is None:
+        return None
+    space = problem.space
+    if frame.medoids is None:
+        distances = space.metric.paired(space.points, frame.centers[frame.labels])
+    else:
+        distances = space.to_rows(frame.medoids)[np.arange(len(space)), frame.labels]
+    sums = {"J": space.metric.square(distances).sum(), "E": distances.sum()}
+    return {name: render(total, language) for name, total in sums.items()}
+
+
+def _trails(drawn: Canvas, frames: Sequence[Frame]) -> list[list[list[float]]]:
+    """Where each present center has been, oldest first."""
+    trails: dict[int, list[list[float]]] = {number: [] for number in frames[-1].ids}
+    for frame in {id(frame.centers): frame for frame in frames}.values():
+        for number, place in zip(frame.ids, drawn.of_centers(frame).tolist(), strict=True):
+            if number in trails and trails[number][-1:] != [place]:
+                trails[number].append(place)
+    return list(trails.values())
+
+
+def _roulette_view(problem: Problem, roulette: Roulette, language: str) -> dict[str, Any]:
+    """Beyond MOST_SEGMENTS points, neighbours share a segment; the drawn row keeps its own."""
+    weights, row = roulette.weights, roulette.row
+    starts: Rows = np.arange(0, len(weights), -(-len(weights) // MOST_SEGMENTS))
+    if row is not None:
+        starts = np.union1d(starts, [row, min(row + 1, len(weights) - 1)])
+    total = float(weights.sum())
+    shares = (np.add.reduceat(weights, starts) / total).tolist()
+    counts = np.diff(starts, append=len(weights)).tolist()
+    return {
+        "sizes": encoded(np.sqrt(weights / weights.max()) * 255, "u1"),
+        "segments": [
+            {
+                "row": first,
+                "name": problem.dataset.name(first) if count == 1 else "",
+                "share": share,
+            }
+            for first, count, share in zip(starts.tolist(), counts, shares, strict=True)
+            if share
+        ],
+        "total": render(total, language),
+        "row": row,
+        "landed": roulette.landed
+        and {"share": roulette.landed / total, "text": render(roulette.landed)},
+    }
+
+
+def _preview_view(drawn: Canvas, preview: Preview) -> dict[str, Any]:
+    swap, is_small = preview.swap, len(preview.labels) <= MOST_CHANGES_DRAWN
+    changes = enumerate(preview.contributions.tolist() if is_small else ())
+    return {
+        "out": swap.outgoing,
+        "in": swap.incoming,
+        "cost": swap.cost,
+        "cost_text": render(swap.cost),
+        "cluster": int(preview.labels[swap.incoming]),
+        "centers": drawn.of_rows(preview.medoids).tolist(),
+        "labels": encoded(preview.labels, "i1"),
+        "changes": [[row, change, format_change(change)] for row, change in changes if change],
+    }
+
+
+def _link_view(drawn: Canvas, link: Link) -> dict[str, Any]:
+    """A Manhattan distance goes round the corner, where the plot shows the real axes."""
+    start = drawn.of_rows(np.array([link.row]))[0]
+    target = link.target
+    ends: Floats = (
+        drawn.of_rows(np.array([target]))
+        if isinstance(target, int)
+        else drawn.project(target[None])
+    )
+    has_corner = drawn.is_true and drawn.problem.space.metric.p == 1
+    corner = [[float(ends[0, 0]), float(start[1])]] if has_corner else []
+    return {"path": [start.tolist(), *corner, ends[0].tolist()], "text": render(link.length)}
+
+
+def explanation_view(drawn: Canvas, explanation: Explanation, language: str) -> dict[str, Any]:
+    return {
+        "sentence": render_sentences(explanation.sentences, language),
+        "rows": list(explanation.rows),
+        "links": [_link_view(drawn, link) for link in explanation.links],
+        "preview": explanation.preview and _preview_view(drawn, explanation.preview),
+    }

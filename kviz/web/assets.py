@@ -1,0 +1,58 @@
+"""The page's files and Plotly, compressed once and cached for good under a content stamp."""
+
+import gzip
+import hashlib
+import importlib.metadata
+import importlib.util
+import threading
+from pathlib import Path
+
+from cachetools import cached
+from flask import Flask, Response, abort, request
+
+PACKAGE = Path(__file__).parent.parent
+# In a wheel the assets lie inside the package; in a checkout, beside it.
+ROOT = PACKAGE if (PACKAGE / "static").is_dir() else PACKAGE.parent
+PLOTLY = "plotly.min.js"
+# Named here because some Windows machines call a script text/plain.
+MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+
+
+def _files() -> dict[str, Path]:
+    static = ROOT / "static"
+    paths = sorted(path for path in static.rglob("*") if path.suffix in MEDIA_TYPES)
+    return {path.relative_to(static).as_posix(): path for path in paths}
+
+
+def _plotly_bundle() -> Path:
+    found = importlib.util.find_spec("plotly")  # importing it would slow the start
+    assert found
+    assert found.origin
+    return Path(found.origin).parent / "package_data" / PLOTLY
+
+
+@cached({}, key=lambda path, stamp: (path, stamp), condition=threading.Condition())
+def _compressed(path: Path, stamp: str) -> bytes:
+    return gzip.compress(path.read_bytes(), compresslevel=6)
+
+
+def install(app: Flask) -> None:
+    own = _files()
+    hashed = hashlib.sha256(importlib.metadata.version("plotly").encode())
+    for path in own.values():
+        hashed.update(path.read_bytes())
+    present = hashed.hexdigest()[:12]
+    files = own | {PLOTLY: _plotly_bundle()}
+    app.jinja_env.globals["static"] = f"static/{present}/"
+    app.jinja_env.globals["modules"] = [name for name in own if name.startswith("js/")]
+
+    @app.get("/static/<stamp>/<path:name>")
+    def asset(stamp: str, name: str) -> Response:
+        path = files.get(name) or abort(404)
+        headers = {"Vary": "Accept-Encoding"}
+        if stamp == present:
+            headers["Cache-Control"] = "public, max-age=31536000, immutable"
+        if not request.accept_encodings["gzip"]:
+            return Response(path.read_bytes(), 200, headers, MEDIA_TYPES[path.suffix])
+        headers["Content-Encoding"] = "gzip"
+        return Response(_compressed(path, present), 200, headers, MEDIA_TYPES[path.suffix])

@@ -1,0 +1,54 @@
+"""Putting the app together."""
+
+from functools import cache
+from urllib.parse import urlsplit
+
+from flask import Flask, Response
+from werkzeug.middleware.dispatcher import DispatcherMiddleware
+
+from kviz import limits
+from kviz.sessions.gate import Gate
+from kviz.sessions.service import Sessions
+from kviz.sessions.store import Store
+from kviz.web import assets, failures, guards, openapi
+from kviz.web.config import Config
+from kviz.web.context import Services, json_reply, language
+from kviz.web.routes import analysis, files, pages, practice, sessions, working
+from kviz.wording import Value, render, say
+
+APIS = (sessions.api, working.api, analysis.api, practice.api, files.api)
+MULTIPART_OVERHEAD = 64 * 1024
+
+
+def create_app(config: Config | None = None) -> Flask:
+    config = config or Config()
+    app = Flask("kviz", static_folder=None, template_folder=assets.ROOT / "templates")
+    app.config["MAX_CONTENT_LENGTH"] = limits.MAX_UPLOAD_BYTES + MULTIPART_OVERHEAD
+    app.url_map.merge_slashes = False
+    store = Store(config.data_dir, config.disk_budget_mb)
+    app.extensions["kviz"] = Services(config, Sessions(store), Gate())
+    app.jinja_env.globals.update(t=_worded, language=language)
+    for part in (guards, failures, assets):
+        part.install(app)
+    for blueprint in (pages.blueprint, *(api.blueprint for api in APIS)):
+        app.register_blueprint(blueprint)
+    app.add_url_rule("/api/openapi.json", view_func=_openapi)
+
+    # A proxy may pass its path prefix on or strip it; both work.
+    if prefix := urlsplit(config.public_url).path.rstrip("/"):
+        mounted = DispatcherMiddleware(app.wsgi_app, {prefix: app.wsgi_app})
+        app.wsgi_app = mounted  # type: ignore[method-assign]
+    return app
+
+
+def _worded(key: str, **values: Value) -> str:
+    return render(say(key, **values), language())
+
+
+@cache
+def _description() -> object:
+    return openapi.describe([endpoint for api in APIS for endpoint in api.endpoints])
+
+
+def _openapi() -> Response:
+    return json_reply(_description())

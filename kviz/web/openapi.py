@@ -1,0 +1,90 @@
+"""The OpenAPI description, generated from the routes' own schemas."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from pydantic import BaseModel
+from pydantic.json_schema import models_json_schema
+
+from kviz.sessions.saved import SavedFile
+from kviz.web.endpoints import Endpoint
+from kviz.web.replies import ErrorReply
+
+VARIABLE = re.compile(r"<(?:(int):)?(\w+)>")
+UPLOAD = {
+    "type": "object",
+    "required": ["file"],
+    "properties": {
+        "file": {"type": "string", "contentMediaType": "application/octet-stream"},
+        "options": {"type": "string", "description": "JSON: how to read the file"},
+    },
+}
+
+
+def _json(model: type[BaseModel] | None) -> dict[str, Any]:
+    schema = {"$ref": f"#/components/schemas/{model.__name__}"} if model else {"type": "object"}
+    return {"application/json": {"schema": schema}}
+
+
+def describe(endpoints: Sequence[Endpoint]) -> dict[str, Any]:
+    models: list[type[BaseModel]] = [ErrorReply, SavedFile]
+    models += dict.fromkeys(model for e in endpoints for model in (e.body, e.reply) if model)
+    _, schemas = models_json_schema(
+        [(model, "validation") for model in models], ref_template="#/components/schemas/{model}"
+    )
+    paths: dict[str, dict[str, Any]] = {}
+    for endpoint in endpoints:
+        path = "/api" + VARIABLE.sub(r"{\2}", endpoint.rule)
+        paths.setdefault(path, {})[endpoint.method.lower()] = _operation(endpoint)
+    return {
+        "openapi": "3.1.0",
+        "info": {"title": "kviz", "version": "1"},
+        "servers": [{"url": ".."}],
+        "paths": paths,
+        "components": {"schemas": schemas["$defs"]},
+    }
+
+
+def _operation(endpoint: Endpoint) -> dict[str, Any]:
+    success = _json(endpoint.reply)
+    if endpoint.rule.endswith("/table"):
+        success |= {"text/csv": {}, "text/plain": {}}
+    if endpoint.query and "stream" in endpoint.query.model_fields:
+        success["application/x-ndjson"] = {}
+    operation = {
+        "operationId": endpoint.view.__name__,
+        "summary": endpoint.view.__doc__,
+        "parameters": _parameters(endpoint),
+        "responses": {
+            str(endpoint.status): {"description": "Done", "content": success},
+            "4XX": {"description": "Refused; nothing has changed", "content": _json(ErrorReply)},
+        },
+    }
+    raw_bodies = {
+        "/datasets": {"multipart/form-data": {"schema": UPLOAD}},
+        "/files": _json(SavedFile),
+    }
+    if content := _json(endpoint.body) if endpoint.body else raw_bodies.get(endpoint.rule):
+        operation["requestBody"] = {"content": content}
+    return operation
+
+
+def _parameters(endpoint: Endpoint) -> list[dict[str, Any]]:
+    row, text = {"type": "integer", "minimum": 0}, {"type": "string"}
+    in_path = [
+        {"name": name, "in": "path", "required": True, "schema": row if is_int else text}
+        for is_int, name in VARIABLE.findall(endpoint.rule)
+    ]
+    query = endpoint.query.model_json_schema() if endpoint.query else {}
+    # A query has no null: an optional value is left out.
+    return in_path + [
+        {
+            "name": name,
+            "in": "query",
+            "required": name in query.get("required", ()),
+            "description": schema.get("description", ""),
+            "schema": schema.get("anyOf", [schema])[0],
+        }
+        for name, schema in query.get("properties", {}).items()
+    ]

@@ -1,0 +1,128 @@
+"""The public replies, as the OpenAPI description gives them. Tests hold the routes to these."""
+
+from typing import Any
+
+from pydantic import BaseModel, Field
+
+from kviz.model.frame import StopReason
+
+Places = list[list[float]]
+
+
+class Frame(BaseModel):
+    index: int
+    iteration: int
+    phase: str
+    centers: Places | None
+    medoids: list[int] | None
+    labels: list[int] | None
+    cost: float | None
+    done: bool
+    stop_reason: StopReason | None
+    cluster_ids: list[int]
+    distances: int
+    edited: bool
+    sentence: str
+
+
+class FrameReply(BaseModel):
+    id: str
+    frame: Frame
+    rival_frame: Frame | None = None
+
+
+class SessionReply(FrameReply):
+    points: Places | None
+    matrix: Places | None
+    names: list[str] | None
+    columns: list[str]
+    classes: list[str] | None
+    settings: dict[str, Any]
+    rival: dict[str, Any] | None
+
+
+class Swap(BaseModel):
+    out: int
+    incoming: int = Field(alias="in")
+    cost: float
+    delta: float
+
+
+class SwapsReply(BaseModel):
+    total: int
+    swaps: list[Swap]
+
+
+class SwapReply(BaseModel):
+    cost: float
+    delta: float
+    contributions: list[float]
+
+
+class SweepRow(BaseModel):
+    k: int
+    cost: float
+    silhouette: float | None
+    labels: list[int] | None
+    settings: dict[str, Any]
+
+
+class SweepReply(BaseModel):
+    rows: list[SweepRow]
+    sample: int | None
+
+
+class RestartGroup(BaseModel):
+    name: str
+    settings: dict[str, Any]
+    seeds: list[int]
+    costs: list[float]
+    share_best: float
+
+
+class RestartsReply(BaseModel):
+    groups: list[RestartGroup]
+    best_cost: float
+    best_settings: dict[str, Any]
+    optimum: float | None
+
+
+class SilhouetteReply(BaseModel):
+    rows: list[int]
+    values: list[float]
+    mean: float | None
+    sampled: bool
+
+
+class ShareReply(BaseModel):
+    token: str
+    url: str
+    embed_url: str
+    qr: str = Field(description="The link's QR code, as a data URL")
+    is_reachable: bool = Field(description="Whether other devices can open the link")
+
+
+class SkippedRow(BaseModel):
+    row: int
+    name: str | None
+    reason: str
+
+
+class DatasetReply(BaseModel):
+    id: str
+    columns: list[str]
+    names: list[str] | None
+    skipped: list[SkippedRow]
+    points: Places | None = None
+    matrix: Places | None = None
+    notes: list[str]
+
+
+class Complaint(BaseModel):
+    message: str
+    field: str | None
+    code: str
+
+
+class ErrorReply(BaseModel):
+    error: Complaint

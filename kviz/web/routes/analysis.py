@@ -1,0 +1,96 @@
+"""Restarts, the sweep over k, and silhouettes."""
+
+import time
+from collections.abc import Callable, Generator
+from dataclasses import replace
+from itertools import chain
+from typing import Any, TypeVar
+
+from flask import Response, request
+from pydantic import Field
+
+from kviz.analysis.job import Job
+from kviz.analysis.requests import RestartsRequest, SweepRequest
+from kviz.analysis.restarts import restarts
+from kviz.analysis.silhouette import Silhouettes
+from kviz.analysis.sweep import Sweep, sweep
+from kviz.engine.posing import check_enough
+from kviz.web.context import services, to_json
+from kviz.web.endpoints import Api
+from kviz.web.replies import RestartsReply, SilhouetteReply, SweepReply
+from kviz.web.routes.working import Look, chosen_run
+
+PROGRESS_SECONDS = 0.1
+
+api = Api("analysis")
+Result = TypeVar("Result")
+
+
+class JobLook(Look):
+    stream: bool = Field(False, description="Send lines of {progress}, then one of {result}")
+
+
+class RestartsLook(JobLook, RestartsRequest):
+    pass
+
+
+class SweepLook(JobLook, SweepRequest):
+    labels: bool = True
+
+
+def _served(job: Job[Result], stream: bool, present: Callable[[Result], object]) -> Response:
+    """Closing the connection cancels the job."""
+    gate, has_left = services().jobs, request.environ.get("waitress.client_disconnected", bool)
+
+    def lines() -> Generator[bytes, None, None]:
+        with gate.turn():
+            yield b""
+            reported = time.monotonic()
+            try:
+                while not has_left():
+                    progress = next(job)
+                    if stream and time.monotonic() - reported > PROGRESS_SECONDS:
+                        yield to_json({"progress": progress}) + b"\n"
+                        reported = time.monotonic()
+            except StopIteration as end:
+                result = present(end.value)
+                yield to_json({"result": result}) + b"\n" if stream else to_json(result)
+
+    started = lines()
+    if not stream:
+        return Response(b"".join(started), mimetype="application/json")
+    # "Busy" must come before the status line is sent.
+    body = chain([next(started)], started)
+    response = Response(body, mimetype="application/x-ndjson", headers={"X-Accel-Buffering": "no"})
+    response.call_on_close(started.close)
+    return response
+
+
+@api.route("GET", "/sessions/<id>/restarts", query=RestartsLook, reply=RestartsReply)
+def many_starts(id: str, query: RestartsLook) -> Response:
+    """The final costs of many seeded starts."""
+    _, problem, _ = chosen_run(id, query)
+    check_enough(problem, from_random_points=True)
+    return _served(restarts(problem, query.count), query.stream, lambda result: result)
+
+
+@api.route("GET", "/sessions/<id>/sweep", query=SweepLook, reply=SweepReply)
+def every_k(id: str, query: SweepLook) -> Response:
+    """The cost and the mean silhouette at each k from 1."""
+    _, problem, _ = chosen_run(id, query)
+    check_enough(replace(problem, k=1))
+
+    def present(result: Sweep) -> object:
+        rows = [vars(row) | ({} if query.labels else {"labels": None}) for row in result.rows]
+        return {"rows": rows, "sample": result.sample}
+
+    return _served(sweep(problem, query.k_max), query.stream, present)
+
+
+@api.route("GET", "/sessions/<id>/silhouette", query=Look, reply=SilhouetteReply)
+def silhouette(id: str, query: Look) -> dict[str, Any]:
+    """Each point's silhouette in the frame's clusters; empty unless there are two or more."""
+    _, problem, frame = chosen_run(id, query)
+    with services().jobs.turn():
+        found = None if frame.labels is None else Silhouettes(problem.space).of(frame.labels)
+    return vars(found) if found else {"rows": [], "values": [], "mean": None, "sampled": False}

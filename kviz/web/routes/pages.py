@@ -1,0 +1,61 @@
+"""The HTML pages. Their links are relative, so they work under any path prefix."""
+
+from contextlib import suppress
+from typing import Literal, get_args
+
+from flask import Blueprint, g, render_template, request
+from pydantic import Field
+
+from kviz import limits
+from kviz.data.examples import examples
+from kviz.data.generators import MAKERS
+from kviz.data.lessons import lessons
+from kviz.errors import NotFoundError
+from kviz.model.settings import MetricName
+from kviz.model.validation import Name, Schema, parse
+from kviz.views.state import algorithms_view
+from kviz.views.worksheet import sheets
+from kviz.web.context import language, services
+from kviz.wording import catalogue
+
+blueprint = Blueprint("pages", __name__)
+
+
+class WorksheetRequest(Schema):
+    share: Name
+    variants: int = Field(1, ge=1, le=40)
+    lang: Literal["en", "zh"] | None = None
+
+
+@blueprint.get("/")
+def index() -> str:
+    spoken = language()
+    if is_embed := "embed" in request.args:
+        with suppress(NotFoundError):
+            services().sessions.store.get(request.args.get("share", ""), is_share=True)
+            g.may_be_framed = True
+    boot = {
+        "words": {key: text for key, text in catalogue(spoken).items() if key.startswith("ui.")},
+        "algorithms": algorithms_view(spoken),
+        "shapes": list(MAKERS),
+        "max_upload_bytes": limits.MAX_UPLOAD_BYTES,
+    }
+    return render_template(
+        "index.html",
+        boot=boot,
+        is_embed=is_embed,
+        examples=examples(),
+        lessons=lessons(),
+        metrics=get_args(MetricName),
+        limits=limits,
+    )
+
+
+@blueprint.get("/worksheet")
+def worksheet() -> str:
+    asked = parse(WorksheetRequest, request.args.to_dict(), strict=False)
+    problem = services().sessions.shared(asked.share).timeline.problems[0]
+    with services().jobs.turn():
+        return render_template(
+            "worksheet.html", asked=asked, sheets=sheets(problem, asked.variants, language())
+        )

@@ -1,0 +1,99 @@
+"""Creating, stepping and changing sessions."""
+
+from typing import Any
+
+from kviz.sessions.history import Display
+from kviz.sessions.requests import (
+    Acting,
+    ApplySwap,
+    ChangeSettings,
+    EditPoints,
+    NewSession,
+    Repeatable,
+    Step,
+)
+from kviz.views.state import session_view
+from kviz.web.context import language, services
+from kviz.web.endpoints import Api, reply_form, session_reply
+from kviz.web.replies import FrameReply, SessionReply
+
+api = Api("sessions")
+
+
+@api.route("POST", "/sessions", body=NewSession, reply=FrameReply, status=201)
+def create(body: NewSession) -> dict[str, Any]:
+    """Create a session."""
+    return session_reply(services().sessions.create(body))
+
+
+@api.route("GET", "/sessions/<id>", reply=SessionReply)
+def describe(id: str) -> dict[str, Any]:
+    """The present frame, with the data and the settings."""
+    session = services().sessions.get(id)
+    return session_view(session, language()) if reply_form() == "full" else session_reply(session)
+
+
+@api.route("POST", "/sessions/<id>/step", body=Step, reply=FrameReply)
+def step(id: str, body: Step) -> dict[str, Any]:
+    """Run an iteration, a phase or to the end, or go to any frame."""
+    return session_reply(services().sessions.step(id, body))
+
+
+@api.route("POST", "/sessions/<id>/points", body=EditPoints, reply=FrameReply)
+def edit(id: str, body: EditPoints) -> dict[str, Any]:
+    """Add, move or erase points, and carry on from the present centers."""
+    return session_reply(services().sessions.edit(id, body))
+
+
+@api.route("POST", "/sessions/<id>/preview", body=EditPoints, reply=FrameReply)
+def preview(id: str, body: EditPoints) -> dict[str, Any]:
+    """The last frame that an edit would lead to. Changes nothing."""
+    return session_reply(services().sessions.preview(id, body))
+
+
+@api.route("POST", "/sessions/<id>/settings", body=ChangeSettings, reply=FrameReply)
+def change_settings(id: str, body: ChangeSettings) -> dict[str, Any]:
+    """Change some settings, and run afresh."""
+    return session_reply(services().sessions.change_settings(id, body))
+
+
+@api.route("POST", "/sessions/<id>/sample", body=ChangeSettings, reply=FrameReply, status=201)
+def sample(id: str, body: ChangeSettings) -> dict[str, Any]:
+    """Create a session on a random 5,000 of the points, with some settings changed."""
+    return session_reply(services().sessions.sample(id, body))
+
+
+@api.route("POST", "/sessions/<id>/restart", body=Repeatable, reply=FrameReply)
+def restart(id: str, body: Repeatable) -> dict[str, Any]:
+    """Run afresh on the edited data."""
+    return session_reply(services().sessions.restart(id, body))
+
+
+@api.route("POST", "/sessions/<id>/swap", body=ApplySwap, reply=FrameReply)
+def swap(id: str, body: ApplySwap) -> dict[str, Any]:
+    """Apply a swap of your own choice, good or bad."""
+    return session_reply(services().sessions.swap(id, body))
+
+
+@api.route("POST", "/sessions/<id>/redraw", body=Acting, reply=FrameReply)
+def redraw(id: str, body: Acting) -> dict[str, Any]:
+    """Repeat the present K-means++ draw with another random number."""
+    return session_reply(services().sessions.redraw(id, body))
+
+
+@api.route("POST", "/sessions/<id>/undo", body=Repeatable, reply=FrameReply)
+def undo(id: str, body: Repeatable) -> dict[str, Any]:
+    """Take back the last change."""
+    return session_reply(services().sessions.undo(id, body))
+
+
+@api.route("POST", "/sessions/<id>/redo", body=Repeatable, reply=FrameReply)
+def redo(id: str, body: Repeatable) -> dict[str, Any]:
+    """Make the last undone change again."""
+    return session_reply(services().sessions.redo(id, body))
+
+
+@api.route("POST", "/sessions/<id>/display", body=Display, reply=FrameReply)
+def display(id: str, body: Display) -> dict[str, Any]:
+    """Change how the page shows the session."""
+    return session_reply(services().sessions.show(id, body))

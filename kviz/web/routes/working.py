@@ -1,0 +1,170 @@
+"""Looking at a frame: its picture, its tables and its swaps. Nothing here changes a session."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, Literal
+
+import numpy as np
+from flask import Response
+from pydantic import Field
+
+from kviz import limits
+from kviz.errors import InputError
+from kviz.kernels.swaps import swap_costs
+from kviz.model.frame import Frame
+from kviz.model.problem import Problem
+from kviz.model.table import Table
+from kviz.model.validation import Coordinate, Row, Schema
+from kviz.sessions.history import FrameIndex
+from kviz.sessions.service import Session
+from kviz.views import exports, results
+from kviz.views.canvas import canvas, canvas_view, regions
+from kviz.views.grid import BEST_FIRST, WINDOW_LINES, Window, grid
+from kviz.views.scene import explanation_view, scene_view, working_table
+from kviz.web.context import language, services
+from kviz.web.endpoints import Api
+from kviz.web.replies import SwapReply, SwapsReply
+from kviz.working.swaps import breakdown_table, check_swap, effect_of, present_medoids
+
+api = Api("working")
+
+NAMED_TABLES = {
+    "working": working_table,
+    "clusters": results.clusters_table,
+    "centers": results.centers_table,
+    "classes": results.classes_table,
+}
+
+
+class Look(Schema):
+    at: FrameIndex | None = Field(None, description="The frame, if not the present one")
+    run: int = Field(0, ge=0, le=1, description="1 for the second run of a comparison")
+
+
+class SwapsLook(Look):
+    offset: int = Field(0, ge=0, le=limits.MAX_MEDOID_POINTS * limits.MAX_K)
+    limit: int = Field(500, ge=0, le=limits.MAX_MEDOID_POINTS * limits.MAX_K)
+
+
+class TableLook(Look):
+    name: Literal["working", "clusters", "centers", "classes", "swap"] = "working"
+    out: Row = 0
+    incoming: Row = Field(0, alias="in")
+    format: Literal["json", "csv", "markdown", "latex"] = "json"
+    offset: Row | None = None
+    limit: int = Field(WINDOW_LINES, ge=1, le=500)
+    sort: int | None = Field(None, ge=BEST_FIRST, le=2 * limits.MAX_K, description="−1: best first")
+    descending: bool = False
+
+
+class CellLook(Look):
+    line: Row
+    column: Row
+
+
+class RegionsLook(Look):
+    left: Coordinate
+    right: Coordinate
+    top: Coordinate
+    bottom: Coordinate
+    width: int = Field(ge=1, le=800)
+    height: int = Field(ge=1, le=600)
+
+
+def chosen_run(id: str, look: Look) -> tuple[Session, Problem, Frame]:
+    session = services().sessions.get(id, look.at)
+    if look.run >= len(session.scene.frames):
+        raise InputError("error.no_such_run", "run")
+    return session, session.scene.problems[look.run], session.scene.frames[look.run]
+
+
+@contextmanager
+def looking_at(id: str, look: Look) -> Iterator[tuple[Session, Problem, Frame]]:
+    session, problem, frame = chosen_run(id, look)
+    with services().sessions.gate.turn_for(problem):
+        yield session, problem, frame
+
+
+@api.route("GET", "/sessions/<id>/swaps", query=SwapsLook, reply=SwapsReply)
+def swaps(id: str, query: SwapsLook) -> dict[str, Any]:
+    """The cost of every swap for the present medoids, in table order."""
+    with looking_at(id, query) as (_, problem, frame):
+        medoids = present_medoids(frame.medoids)
+        table = swap_costs(problem.space, medoids)
+    positions = np.arange(table.costs.size)[query.offset : query.offset + query.limit]
+    lines, clusters = np.divmod(positions, len(medoids))
+    cells = lines, clusters
+    columns = medoids[clusters], table.incoming[lines], table.costs[cells], table.deltas[cells]
+    rows = zip(*(column.tolist() for column in columns), strict=True)
+    return {
+        "total": table.costs.size,
+        "swaps": [dict(zip(("out", "in", "cost", "delta"), row, strict=True)) for row in rows],
+    }
+
+
+@api.route("GET", "/sessions/<id>/swaps/<int:out>/<int:incoming>", query=Look, reply=SwapReply)
+def one_swap(id: str, out: int, incoming: int, query: Look) -> dict[str, Any]:
+    """One swap's cost, and what each point contributes to the change."""
+    _, problem, frame = chosen_run(id, query)
+    effect = effect_of(
+        problem, check_swap(problem, frame.medoids, out, incoming, "swap"), out, incoming
+    )
+    contributions = effect.contributions(problem.space)
+    return {"cost": effect.after.cost, "delta": effect.delta, "contributions": contributions}
+
+
+def _table(problem: Problem, frame: Frame, look: TableLook) -> Table:
+    if look.name != "swap":
+        return NAMED_TABLES[look.name](problem, frame)
+    medoids = check_swap(problem, frame.medoids, look.out, look.incoming, "swap")
+    return breakdown_table(problem, medoids, look.out, look.incoming)
+
+
+@api.route("GET", "/sessions/<id>/table", query=TableLook)
+def table(id: str, query: TableLook) -> object:
+    """A window on a table as JSON, Markdown or LaTeX, or all of it as CSV."""
+    window = Window(query.offset, query.limit, query.sort, query.descending)
+    with looking_at(id, query) as (_, problem, frame):
+        chosen = _table(problem, frame, query)
+        if query.format == "csv":
+            saving = {"Content-Disposition": f'attachment; filename="kviz-{query.name}.csv"'}
+            return Response(exports.to_csv(chosen, window, language()), 200, saving, "text/csv")
+        cells = grid(chosen, window, language())
+    if query.format == "json":
+        return cells
+    write = exports.to_latex if query.format == "latex" else exports.to_markdown
+    return Response(write(cells), mimetype="text/plain")
+
+
+@api.route("GET", "/sessions/<id>/explain", query=CellLook)
+def explain(id: str, query: CellLook) -> dict[str, Any]:
+    """The working of one cell of the frame's table."""
+    with looking_at(id, query) as (session, problem, frame):
+        chosen = working_table(problem, frame)
+        is_inside = query.column < len(chosen.columns) and query.line < chosen.size
+        if not is_inside or not (explainer := chosen.columns[query.column].explain):
+            raise InputError("error.no_such_cell", "column")
+        explanation = explainer(query.line)
+    return explanation_view(canvas(problem, session.record.display.axes), explanation, language())
+
+
+@api.route("GET", "/sessions/<id>/scene", query=Look)
+def scene(id: str, query: Look) -> dict[str, Any]:
+    """A frame as the page draws it."""
+    return scene_view(services().sessions.get(id, query.at), language())
+
+
+@api.route("GET", "/sessions/<id>/canvas", query=Look)
+def points_on_screen(id: str, query: Look) -> dict[str, Any]:
+    """The points as the page lays them out."""
+    session, problem, _ = chosen_run(id, query)
+    return canvas_view(canvas(problem, session.record.display.axes), language())
+
+
+@api.route("GET", "/sessions/<id>/regions", query=RegionsLook)
+def nearest_regions(id: str, query: RegionsLook) -> dict[str, list[int]]:
+    """The nearest center at the middle of each cell of a grid."""
+    _, problem, frame = chosen_run(id, query)
+    xs = np.linspace(query.left, query.right, 2 * query.width + 1)[1::2]
+    ys = np.linspace(query.top, query.bottom, 2 * query.height + 1)[1::2]
+    return regions(problem, frame, xs, ys)

@@ -1,0 +1,55 @@
+"""Running the app under waitress, set up for a full lecture hall."""
+
+import logging
+import socket
+import sys
+
+from flask import Flask
+from waitress.server import create_server
+
+from kviz import limits
+
+# Enough that the heavy work which the gates admit always leaves some free for steps.
+THREADS = 24
+# A browser holds up to six connections. On Windows, select() watches at most 512 sockets.
+CONNECTIONS = 500 if sys.platform == "win32" else 4_000
+# A step needs the interpreter lock many times, and waits this long behind a busy thread each time.
+SWITCH_SECONDS = 0.0002
+
+
+def listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    return socket.create_server((host, port), family=family, backlog=CONNECTIONS)
+
+
+def serve(app: Flask, listener: socket.socket) -> None:
+    """Until interrupted."""
+    sys.setswitchinterval(SWITCH_SECONDS)
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+    create_server(
+        app,
+        sockets=[listener],
+        threads=THREADS,
+        connection_limit=_connections_allowed(),
+        backlog=CONNECTIONS,
+        asyncore_use_poll=True,
+        channel_request_lookahead=1,  # lets a long job see that its client has gone
+        max_request_body_size=2 * limits.MAX_SAVED_BYTES,
+        ident="kviz",
+    ).run()
+
+
+def _connections_allowed() -> int:
+    """Each takes a file descriptor, and macOS starts a process with only 256."""
+    if sys.platform == "win32":
+        return CONNECTIONS
+    import resource
+
+    spare = 4 * THREADS + 32
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = (
+        CONNECTIONS + spare if hard == resource.RLIM_INFINITY else min(CONNECTIONS + spare, hard)
+    )
+    if 0 <= soft < wanted:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+    return wanted - spare

@@ -1,0 +1,25 @@
+// What the server put in the page: its words, and the algorithms on offer.
+
+/**
+ * @type {{words: Record<string, string>, algorithms: Record<string, AlgorithmInfo>,
+ *   shapes: string[], max_upload_bytes: number}}
+ */
+export const boot = JSON.parse(document.getElementById("boot")?.textContent ?? "");
+
+/**
+ * @param {string} key
+ * @param {Record<string, string | number>} values
+ */
+export function t(key, values = {}) {
+  return boot.words[key].replace(/\{(\w+)\}/g, (_, name) => String(values[name]));
+}
+
+const figures = new Intl.NumberFormat("en", {
+  useGrouping: false,
+  maximumFractionDigits: 3,
+  maximumSignificantDigits: 3,
+  roundingPriority: "morePrecision",
+});
+
+/** @param {number} value */
+export const numberText = (value) => figures.format(value).replace("-", "−");

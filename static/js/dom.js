@@ -1,0 +1,79 @@
+// Small helpers for elements. Text is only ever set as text, never parsed as HTML.
+
+/**
+ * @template {Element} [T=HTMLElement]
+ * @param {string} selector
+ * @param {new () => T} [_type] only tells the type checker
+ * @param {ParentNode} [within]
+ */
+export function find(selector, _type, within = document) {
+  const found = within.querySelector(selector);
+  if (!found) throw new Error(`No element matches ${selector}`);
+  return /** @type {T} */ (found);
+}
+
+/**
+ * @param {string} selector
+ * @param {ParentNode} [within]
+ */
+export function findAll(selector, within = document) {
+  return /** @type {HTMLElement[]} */ ([...within.querySelectorAll(selector)]);
+}
+
+/**
+ * @template {keyof HTMLElementTagNameMap} K
+ * @param {K} tag
+ * @param {Partial<HTMLElementTagNameMap[NoInfer<K>]>} properties
+ * @param {(Node | string)[]} children
+ * @returns {HTMLElementTagNameMap[K]}
+ */
+export function make(tag, properties = {}, ...children) {
+  const element = Object.assign(document.createElement(tag), properties);
+  element.append(...children);
+  return element;
+}
+
+/**
+ * @param {HTMLFormElement} form
+ * @param {string} name
+ */
+export const field = (form, name) =>
+  /** @type {HTMLInputElement} */ (form.elements.namedItem(name));
+
+/**
+ * @param {Element} button
+ * @param {boolean} isPressed
+ */
+export const setPressed = (button, isPressed) =>
+  button.setAttribute("aria-pressed", `${isPressed}`);
+
+/**
+ * Put a popover below its anchor, or above it where there is no room.
+ * @param {HTMLElement} popover
+ * @param {Element} anchor
+ */
+export function placeBeside(popover, anchor) {
+  const gap = 6;
+  const box = anchor.getBoundingClientRect();
+  popover.style.left = "0";
+  const { offsetWidth: width, offsetHeight: height } = popover;
+  const fitsBelow = box.bottom + height + 2 * gap < innerHeight;
+  popover.style.left = `${Math.max(gap, Math.min(box.left, innerWidth - width - gap))}px`;
+  popover.style.top = `${Math.max(gap, fitsBelow ? box.bottom + gap : box.top - height - gap)}px`;
+}
+
+/**
+ * @param {string} address
+ * @param {string} name
+ */
+export const download = (address, name) => make("a", { href: address, download: name }).click();
+
+/**
+ * @param {Response} response
+ * @param {string} name
+ */
+export async function downloadReply(response, name) {
+  const address = URL.createObjectURL(await response.blob());
+  download(address, name);
+  setTimeout(() => URL.revokeObjectURL(address), 60_000);
+}

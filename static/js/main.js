@@ -1,0 +1,87 @@
+// Wires the page together, and opens its first session.
+
+import { find } from "./dom.js";
+import { Editor } from "./editing.js";
+import { connectGestures } from "./gestures.js";
+import { remember, tabSession } from "./memory.js";
+import { tell } from "./notices.js";
+import { connectChooseK } from "./panels/choose-k.js";
+import { connectDataMenu, connectLessons } from "./panels/data-menu.js";
+import { connectLoader } from "./panels/loader.js";
+import * as menu from "./panels/menu.js";
+import { connectPractice } from "./panels/practice.js";
+import { connectSettings } from "./panels/settings.js";
+import { connectStarts } from "./panels/starts.js";
+import { connectTableEditor } from "./panels/table-editor.js";
+import { Tabs } from "./panels/tabs.js";
+import { connectTools } from "./panels/tools.js";
+import { connectClasses, connectSteps, connectTable } from "./panels/working.js";
+import { connectPlayer } from "./player.js";
+import { loadPlotly } from "./plot/plotly.js";
+import { Session } from "./session.js";
+import { Spotlight } from "./spotlight.js";
+import { Stage } from "./stage.js";
+import { afterPaint } from "./timing.js";
+
+const DEFAULT = { example: "seven-point" };
+
+const session = new Session();
+const opened = openFirstSession();
+const spotlight = new Spotlight();
+const stage = new Stage(session, spotlight);
+const editor = new Editor(session, stage);
+const tabs = new Tabs(session);
+
+connectPlayer(session);
+connectGestures(editor, 0);
+connectGestures(editor, 1);
+connectTools(editor);
+connectSettings(editor);
+connectTable(tabs, spotlight);
+connectSteps(tabs);
+connectClasses(tabs);
+connectPractice(tabs);
+connectStarts(tabs);
+connectChooseK(tabs, spotlight);
+connectDataMenu(session);
+connectLessons(session);
+connectLoader(session);
+connectTableEditor(session);
+menu.connectPopovers();
+menu.connectSharing(session);
+menu.connectFiles(session);
+menu.connectExports(stage);
+menu.connectPreferences(session);
+
+session.on("state", () => {
+  const data =
+    session.state.lesson?.title ?? find("#data", HTMLSelectElement).selectedOptions[0].text;
+  remember(session.state.id, `${data} · ${session.state.runs[0].title}`);
+});
+opened.then(afterPaint).then(loadPlotly);
+
+/** What the address asks for, or else this tab's own session, or else the first example. */
+async function openFirstSession() {
+  const query = new URLSearchParams(location.search);
+  const [share, example, lesson] = ["share", "example", "lesson"].map((name) => query.get(name));
+  const asked = share ? { share } : example ? { example } : lesson && { lesson: { name: lesson } };
+  const own = tabSession();
+  try {
+    if (own && (!asked || query.has("embed"))) {
+      const resumed = own.isOpenElsewhere
+        ? session.open(`sessions/${own.id}/copy`, {})
+        : session.open(`sessions/${own.id}`);
+      await resumed.catch((error) =>
+        asked ? session.open("sessions", asked) : Promise.reject(error),
+      );
+    } else {
+      await session.open("sessions", asked || DEFAULT);
+    }
+  } catch (error) {
+    await session.open("sessions", DEFAULT).catch(() => {});
+    await afterPaint();
+    tell(find("#data"), /** @type {Error} */ (error).message);
+  }
+  // A reload should resume this session, not open the link again.
+  if (asked && !query.has("embed")) history.replaceState(null, "", location.pathname);
+}

@@ -1,0 +1,221 @@
+// The Choose k tab: cost and mean silhouette at each k, and each point's silhouette.
+
+import { decoded } from "../api.js";
+import { boot, numberText, t } from "../boot.js";
+import { find, make, setPressed } from "../dom.js";
+import { attempt, onPress } from "../notices.js";
+import { colour, colourOf } from "../plot/palette.js";
+import { clickableChart, plainAxis } from "../plot/plotly.js";
+import { newestWins } from "../timing.js";
+import { Job } from "./job.js";
+
+/** @typedef {{k: number, cost: number, silhouette: number | null, settings: Fields}} SweepRow */
+/** @typedef {{rows: SweepRow[], sample: number | null}} Sweep */
+/** @typedef {{rows: number[], values: number[], mean: number | null, sampled: boolean}} Silhouette */
+/** @typedef {{row: number, value: number, id: number}} Bar */
+
+/**
+ * @param {import("./tabs.js").Tabs} tabs
+ * @param {import("../spotlight.js").Spotlight} spotlight
+ */
+export function connectChooseK(tabs, spotlight) {
+  const { session } = tabs;
+  const [toggle, choices] = [find("#per-point"), find("#sweep-choices")];
+  let isPerPoint = false;
+  /** @type {Silhouette | null} */
+  let silhouette = null;
+  /** @type {Bar[]} */
+  let bars = [];
+
+  const load = (/** @type {number} */ k) =>
+    attempt(choices, async () => {
+      await session.change("settings", job.result?.rows[k - 1].settings);
+      await session.finish();
+    });
+  /** @type {Job<Sweep>} */
+  const job = new Job(session, find("#sweep", HTMLFormElement), {
+    route: "sweep",
+    query: { labels: false },
+    onChange: show,
+  });
+  const sweepChart = clickableChart(
+    find("#sweep-chart"),
+    () =>
+      job.result &&
+      sweepFigure(job.result.rows, session.state.runs[0].k, session.scene.runs[0].cost_name),
+    { plotly_click: load },
+  );
+  const barChart = clickableChart(
+    find("#silhouette-chart"),
+    () => barsFigure(bars, spotlight.row),
+    {
+      plotly_hover: (row) => spotlight.point(row),
+      plotly_unhover: () => spotlight.point(null),
+    },
+  );
+  spotlight.addEventListener(
+    "point",
+    () => barChart.element.matches(":hover") || barChart.drawSoon(),
+  );
+
+  function show() {
+    const rows = job.result?.rows ?? [];
+    setPressed(toggle, isPerPoint);
+    sweepChart.element.hidden = isPerPoint || !rows.length;
+    barChart.element.hidden = !isPerPoint || !bars.length;
+    if (choices.children.length !== rows.length) {
+      choices.replaceChildren(
+        ...rows.map(({ k }) =>
+          make("button", { type: "button", onclick: () => load(k) }, String(k)),
+        ),
+      );
+    }
+    for (const button of choices.children)
+      setPressed(button, Number(button.textContent) === session.state.runs[0].k);
+    find("#sweep-summary").textContent = isPerPoint
+      ? silhouetteSummary(silhouette)
+      : sweepSummary(job.result);
+    (isPerPoint ? barChart : sweepChart).drawSoon();
+  }
+
+  const refresh = newestWins(async () => {
+    const { ids, labels } = session.scene.runs[0];
+    silhouette = isPerPoint ? await session.look("silhouette") : null;
+    const clusters = decoded(labels ?? "");
+    bars = (silhouette?.rows ?? [])
+      .map((row, i) => ({ row, value: silhouette?.values[i] ?? 0, id: ids[clusters[row]] }))
+      .sort((a, b) => a.id - b.id || b.value - a.value);
+    show();
+  });
+  onPress(toggle, () => {
+    isPerPoint = !isPerPoint;
+    return refresh();
+  });
+  tabs.on("k", () => {
+    const { algorithm } = session.state.runs[0];
+    job.concern([boot.algorithms[algorithm].uses_medoids && algorithm]);
+    return refresh();
+  });
+}
+
+/** @param {Sweep | null} sweep */
+function sweepSummary(sweep) {
+  if (!sweep || sweep.rows.length < 2) return t("ui.sweep_intro");
+  const { k } = sweep.rows.reduce((best, row) =>
+    (row.silhouette ?? -1) > (best.silhouette ?? -1) ? row : best,
+  );
+  return `${t("ui.sweep_summary", { k })} ${sweep.sample ? t("ui.sampled", { size: sweep.sample }) : ""}`;
+}
+
+/** @param {Silhouette | null} silhouette */
+function silhouetteSummary(silhouette) {
+  if (silhouette?.mean == null) return t("ui.no_silhouette");
+  const sampled = silhouette.sampled ? t("ui.sampled", { size: silhouette.rows.length }) : "";
+  return `${t("ui.silhouette_mean", { mean: numberText(silhouette.mean) })} ${sampled}`;
+}
+
+/**
+ * @param {SweepRow[]} rows
+ * @param {number} present
+ * @param {string} costName
+ * @returns {import("../plot/plotly.js").Figure}
+ */
+function sweepFigure(rows, present, costName) {
+  const ks = rows.map((row) => row.k);
+  const series = [rows.map((row) => row.cost), rows.map((row) => row.silhouette)];
+  const data = series.map(
+    (values, side) =>
+      /** @type {Trace} */ ({
+        x: ks,
+        y: values,
+        xaxis: side ? "x2" : "x",
+        yaxis: side ? "y2" : "y",
+        mode: "lines+markers",
+        cliponaxis: false,
+        line: { color: colour("muted") },
+        marker: {
+          size: ks.map((k) => (k === present ? 15 : 9)),
+          opacity: 1,
+          color: ks.map((k) => colour(k === present ? "accent" : "muted")),
+        },
+        customdata: ks,
+        text: values.map((value, i) => `k = ${ks[i]}: ${numberText(value ?? 0)}`),
+        hoverinfo: "text",
+      }),
+  );
+  const across = {
+    ...plainAxis(),
+    range: [0.5, ks.length + 0.5],
+    dtick: Math.ceil(ks.length / 10),
+    tickangle: 0,
+    showgrid: false,
+  };
+  /** @type {Layout} */
+  const layout = {
+    hovermode: "closest",
+    margin: { l: 48, r: 4, t: 28, b: 26 },
+    xaxis: { ...across, domain: [0, 0.44] },
+    xaxis2: { ...across, domain: [0.56, 1], anchor: "y2" },
+    yaxis: { ...plainAxis(), rangemode: "tozero", nticks: 5 },
+    yaxis2: { ...plainAxis(), rangemode: "tozero", nticks: 5, anchor: "x2" },
+    annotations: [t("ui.cost", { name: costName }), t("ui.silhouette")].map((text, side) => ({
+      text,
+      xref: "paper",
+      yref: "paper",
+      x: side ? 0.78 : 0.22,
+      y: 1,
+      xanchor: "center",
+      yanchor: "bottom",
+      showarrow: false,
+      font: { color: colour("ink") },
+    })),
+  };
+  return { data, layout };
+}
+
+/**
+ * One filled outline for each cluster, which stays quick where thousands of bars would not.
+ * @param {Bar[]} bars
+ * @param {number | null} lit
+ * @returns {import("../plot/plotly.js").Figure}
+ */
+function barsFigure(bars, lit) {
+  const data = [...new Set(bars.map((bar) => bar.id))].map((id) => {
+    const first = bars.findIndex((bar) => bar.id === id);
+    const members = bars.filter((bar) => bar.id === id);
+    return /** @type {Trace} */ ({
+      x: members.flatMap((_, i) => [first + i, first + i + 0.999]),
+      y: members.flatMap(({ value }) => [value, value]),
+      customdata: members.flatMap(({ row }) => [row, row]),
+      text: members.flatMap(({ value }) => Array(2).fill(numberText(value))),
+      mode: "lines",
+      line: { width: 0, color: colourOf(id) },
+      fill: "tozeroy",
+      fillcolor: colourOf(id),
+      hoverinfo: "text",
+    });
+  });
+  const at = bars.findIndex((bar) => bar.row === lit) + 0.5;
+  const lowest = Math.min(0, ...bars.map((bar) => bar.value));
+  /** @type {Layout} */
+  const layout = {
+    hovermode: "x",
+    margin: { l: 44, r: 4, t: 10, b: 10 },
+    xaxis: { ...plainAxis(), visible: false, range: [0, bars.length] },
+    yaxis: { ...plainAxis(), range: [lowest - 0.02, 1.02] },
+    shapes:
+      at > 0
+        ? [
+            {
+              type: "line",
+              x0: at,
+              x1: at,
+              y0: lowest,
+              y1: 1,
+              line: { color: colour("ink"), width: 3 },
+            },
+          ]
+        : [],
+  };
+  return { data, layout };
+}

@@ -1,0 +1,153 @@
+// The settings of each run, and the switch to compare two.
+
+import { Refusal } from "../api.js";
+import { boot, t } from "../boot.js";
+import { field, find, make, setPressed } from "../dom.js";
+import { attempt, onPress, tell } from "../notices.js";
+
+const NAMED_STARTS = ["random", "build", "partition"];
+const DEFAULT_ORDER = 3;
+
+export const freshSeed = () => 1 + Math.floor(Math.random() * 9999);
+
+/**
+ * Change the settings. Where there are too many points for medoids, offer a sample.
+ * @param {import("../session.js").Session} session
+ * @param {Element} anchor
+ * @param {Fields} changes
+ */
+function change(session, anchor, changes) {
+  return attempt(anchor, () =>
+    session.change("settings", changes).catch((error) => {
+      if (!(error instanceof Refusal) || error.code !== "too_many_for_medoids") throw error;
+      const useSample = () => session.open(session.path("sample"), changes);
+      tell(anchor, error.message, { remedy: [t("ui.use_sample"), useSample] });
+    }),
+  );
+}
+
+/** @param {import("../editing.js").Editor} editor */
+export function connectSettings(editor) {
+  const { session } = editor;
+  const compare = find("#compare");
+  connectRun(editor, 0);
+  connectRun(editor, 1);
+  compare.onclick = () => {
+    const { runs, is_matrix: isMatrix } = session.state;
+    const other = boot.algorithms[runs[0].algorithm].uses_medoids ? "kmeans" : "pam";
+    const fitting = runs[0].algorithm === "pam" ? "kmedoids" : "pam";
+    change(session, compare, {
+      rival: runs.length > 1 ? null : { algorithm: isMatrix ? fitting : other },
+    });
+  };
+  session.on("state", () => {
+    const isComparing = session.state.runs.length > 1;
+    setPressed(compare, isComparing);
+    const [home, form] = [
+      find(isComparing ? "#run-0 .run-head" : "#settings-home"),
+      find("#settings-0"),
+    ];
+    if (form.parentElement !== home) home.append(form);
+  });
+}
+
+/**
+ * @param {import("../editing.js").Editor} editor
+ * @param {number} run
+ */
+function connectRun(editor, run) {
+  const { session } = editor;
+  const form = find(`#settings-${run}`, HTMLFormElement);
+  const present = () => session.state.runs[run];
+  let waiting = 0;
+
+  /** @type {(anchor: Element, changes: Fields) => Promise<void>} */
+  async function apply(anchor, changes) {
+    waiting++;
+    await change(session, anchor, run ? { rival: changes } : changes);
+    if (!--waiting) fill();
+  }
+
+  function fill() {
+    const settings = present();
+    if (!settings || waiting) return;
+    const { starts, options } = boot.algorithms[settings.algorithm];
+    const offered = starts.filter(
+      (start) => NAMED_STARTS.includes(start) || start === settings.start,
+    );
+    field(form, "start").replaceChildren(
+      ...[...offered, "place"].map((start) => new Option(t(`ui.start.${start}`), start)),
+    );
+    const box = find(".options", HTMLElement, form);
+    if (box.dataset.algorithm !== settings.algorithm)
+      box.replaceChildren(...options.map(optionField));
+    box.dataset.algorithm = settings.algorithm;
+    for (const { name, choices } of options) {
+      field(form, name).value = String(settings.options[name] ?? choices[0]?.[0] ?? "");
+    }
+    for (const name of /** @type {const} */ ([
+      "algorithm",
+      "k",
+      "metric",
+      "p",
+      "start",
+      "seed",
+      "max_iterations",
+    ])) {
+      field(form, name).value = String(settings[name] ?? "");
+    }
+    field(form, "standardize").checked = settings.standardize;
+    field(form, "standardize").disabled = field(form, "metric").hidden = session.state.is_matrix;
+    find(".order", HTMLElement, form).hidden = settings.metric !== "minkowski";
+  }
+
+  /** @param {HTMLInputElement} input @returns {Fields} */
+  function changesFrom(input) {
+    const { name } = input;
+    const typed =
+      input.type === "number" ? (input.value ? Number(input.value) : null) : input.value;
+    if (input.closest(".options")) return { options: { ...present().options, [name]: typed } };
+    if (name === "metric" && typed === "minkowski") return { metric: typed, p: DEFAULT_ORDER };
+    if (name === "seed" && !NAMED_STARTS.includes(present().start))
+      return { seed: typed, start: "random" };
+    return { [name]: input.type === "checkbox" ? input.checked : (typed ?? "") };
+  }
+
+  form.onsubmit = (event) => event.preventDefault();
+  form.onchange = (event) => {
+    const input = /** @type {HTMLInputElement} */ (event.target);
+    if (input.value !== "place") return apply(input, changesFrom(input));
+    find("[popover]", HTMLElement, form).hidePopover();
+    fill();
+    editor.startPlacing(run);
+  };
+  for (const [name, by] of /** @type {const} */ ([
+    ["fewer", -1],
+    ["more", 1],
+  ])) {
+    const k = field(form, "k");
+    field(form, name).onclick = () => {
+      k.valueAsNumber = Math.max(1, k.valueAsNumber + by);
+      apply(k, { k: k.valueAsNumber });
+    };
+  }
+  onPress(field(form, "reseed"), () => {
+    const start = present().start === "partition" ? "partition" : "random";
+    return apply(field(form, "reseed"), { seed: freshSeed(), start });
+  });
+  session.on("state", fill);
+}
+
+/** @param {AlgorithmInfo["options"][number]} option */
+function optionField({ name, label, choices }) {
+  const input = choices.length
+    ? make("select", { name }, ...choices.map(([value, text]) => new Option(text, value)))
+    : make("input", {
+        name,
+        type: "number",
+        min: "0",
+        step: "any",
+        placeholder: t("ui.automatic"),
+      });
+  return make("label", {}, label, input);
+}

@@ -1,0 +1,155 @@
+// The Starts tab: where many seeded runs end, as a dot for each.
+
+import { boot, numberText, t } from "../boot.js";
+import { find } from "../dom.js";
+import { attempt, onPress } from "../notices.js";
+import { colour } from "../plot/palette.js";
+import { clickableChart, plainAxis } from "../plot/plotly.js";
+import { Job } from "./job.js";
+
+/** @typedef {{name: string, settings: Fields, seeds: number[], costs: number[], share_best: number}} Group */
+/** @typedef {{groups: Group[], best_cost: number, best_settings: Fields, optimum: number | null}} Restarts */
+
+const BINS = 12;
+const DOTS_ACROSS = 10;
+
+/** @param {import("./tabs.js").Tabs} tabs */
+export function connectStarts(tabs) {
+  const { session } = tabs;
+  const list = find("#starts-list", HTMLSelectElement);
+  const load = (/** @type {Fields} */ settings) => session.change("settings", settings);
+  /** @type {Job<Restarts>} */
+  const job = new Job(session, find("#starts", HTMLFormElement), {
+    route: "restarts",
+    onChange: show,
+  });
+  const chart = clickableChart(
+    find("#starts-chart"),
+    () => job.result && figure(job.result, session.scene.runs[0].cost_name),
+    { plotly_click: (settings) => attempt(list, () => load(JSON.parse(settings))) },
+  );
+
+  function show() {
+    const { result } = job;
+    chart.element.hidden = list.hidden = find("#keep-best").hidden = !result;
+    find("#starts-summary").textContent = result ? summary(result) : t("ui.starts_intro");
+    const runs = (result?.groups ?? []).flatMap(runsOf).sort((a, b) => a.cost - b.cost);
+    list.replaceChildren(
+      new Option(t("ui.open_run"), ""),
+      ...runs.map((run) => new Option(run.text, run.settings)),
+    );
+    chart.drawSoon();
+  }
+
+  list.onchange = () => list.value && attempt(list, () => load(JSON.parse(list.value)));
+  onPress(find("#keep-best"), async () => {
+    if (job.result) await load(job.result.best_settings);
+    await session.finish();
+  });
+  tabs.on("starts", () => {
+    const { algorithm, k } = session.state.runs[0];
+    job.concern([k, boot.algorithms[algorithm].uses_medoids && algorithm]);
+  });
+}
+
+/** @param {Restarts} result */
+function summary({ best_cost: best, optimum }) {
+  const cost = numberText(best);
+  if (optimum === null) return t("ui.starts_summary", { cost });
+  return t("ui.starts_optimum", { cost, optimum: numberText(optimum) });
+}
+
+/** @param {Group} group */
+const runsOf = ({ name, seeds, costs, settings }) =>
+  seeds.map((seed, position) => ({
+    cost: costs[position],
+    settings: JSON.stringify({ ...settings, seed }),
+    text: t("ui.run_entry", {
+      name: t(`ui.start.${name}`),
+      seed,
+      cost: numberText(costs[position]),
+    }),
+  }));
+
+/**
+ * A histogram made of dots, a band for each kind of start.
+ * @param {Restarts} result
+ * @param {string} costName
+ * @returns {import("../plot/plotly.js").Figure}
+ */
+function figure({ groups, best_cost: best, optimum }, costName) {
+  const low = Math.min(best, optimum ?? best);
+  const high = Math.max(...groups.flatMap((group) => group.costs));
+  const width = (high - low > 1e-9 * high ? high - low : high || 1) / BINS;
+  const most = Math.max(...groups.map((group) => group.costs.length));
+  const rowHeight = 0.68 / Math.max(6, Math.ceil(most / DOTS_ACROSS));
+  const data = groups.map((group, band) => {
+    const runs = runsOf(group).sort((a, b) => a.cost - b.cost);
+    const bins = runs.map(({ cost }) => Math.round((cost - low) / width));
+    const ranks = bins.map((bin, position) => position - bins.indexOf(bin));
+    const across = bins.map((bin) =>
+      Math.min(DOTS_ACROSS, bins.lastIndexOf(bin) - bins.indexOf(bin) + 1),
+    );
+    return /** @type {Trace} */ ({
+      x: bins.map(
+        (bin, i) =>
+          low +
+          width * (bin + (((ranks[i] % DOTS_ACROSS) - (across[i] - 1) / 2) * 0.95) / DOTS_ACROSS),
+      ),
+      y: ranks.map((rank) => -band + 0.06 + rowHeight * Math.floor(rank / DOTS_ACROSS)),
+      mode: "markers",
+      marker: {
+        size: 7,
+        color: runs.map(({ cost }) => colour(cost <= best * (1 + 1e-9) ? "accent" : "unassigned")),
+      },
+      customdata: runs.map((run) => run.settings),
+      text: runs.map((run) => run.text),
+      hoverinfo: "text",
+    });
+  });
+  /** @type {Layout["annotations"]} */
+  const annotations = groups.map(({ name, share_best: share }, band) => ({
+    text: t("ui.share_best", { name: t(`ui.start.${name}`), share: Math.round(100 * share) }),
+    font: { color: colour("ink"), size: 17 },
+    xref: "paper",
+    x: 1,
+    y: -band + 0.86,
+    showarrow: false,
+    bgcolor: colour("card"),
+  }));
+  /** @type {Layout["shapes"]} */
+  const shapes = [];
+  if (optimum !== null) {
+    const line = { color: colour("good"), dash: /** @type {const} */ ("dash") };
+    shapes.push({ type: "line", layer: "below", x0: optimum, x1: optimum, y0: -1, y1: 1, line });
+    annotations.push({
+      text: t("ui.optimum"),
+      x: optimum,
+      y: 0.86,
+      xanchor: "left",
+      showarrow: false,
+      font: { color: line.color },
+    });
+  }
+  /** @type {Layout} */
+  const layout = {
+    hovermode: "closest",
+    margin: { l: 8, r: 8, t: 0, b: 50 },
+    xaxis: {
+      ...plainAxis(),
+      range: [low - width, low + width * (BINS + 1)],
+      nticks: 7,
+      title: { text: t("ui.final_cost", { name: costName }), standoff: 4 },
+    },
+    yaxis: {
+      ...plainAxis(),
+      range: [-1.01, 1],
+      tickvals: [-1, 0],
+      showticklabels: false,
+      gridcolor: colour("unassigned"),
+    },
+    annotations,
+    shapes,
+  };
+  return { data, layout };
+}

@@ -1,0 +1,155 @@
+// A table from the server: its cells, paging, sorting and export.
+
+import { send } from "../api.js";
+import { t } from "../boot.js";
+import { downloadReply, find, findAll, make, setPressed } from "../dom.js";
+import { attempt, copyText, onPress } from "../notices.js";
+import { chip } from "../plot/palette.js";
+
+const BEST_FIRST = -1;
+const WINDOW_LINES = 40;
+const MOST_HEAT_PERCENT = 30;
+
+export class TableView {
+  /** Which table of the frame. @type {Fields} */
+  source = {};
+  /** @type {{offset?: number, sort?: number, descending?: boolean}} */
+  window = {};
+  /** @type {Grid | null} */
+  grid = null;
+  #requests = 0;
+
+  /**
+   * @param {HTMLElement} element
+   * @param {import("../session.js").Session} session
+   */
+  constructor(element, session) {
+    this.element = element;
+    this.session = session;
+    element.append(find("#table-view", HTMLTemplateElement).content.cloneNode(true));
+    this.table = find("table", HTMLTableElement, element);
+    find("[data-menu]", HTMLButtonElement, element).popoverTargetElement = this.#part("[popover]");
+    for (const button of findAll("[data-page]", element)) {
+      onPress(button, () => this.turnPage(Number(button.dataset.page)));
+    }
+    for (const button of findAll("[data-format]", element)) {
+      onPress(button, () => this.#export(button));
+    }
+    onPress(this.#part(".best-first"), () =>
+      this.load(this.source, this.window.sort === BEST_FIRST ? {} : { sort: BEST_FIRST }),
+    );
+  }
+
+  /**
+   * @param {Fields} source
+   * @param {TableView["window"]} [window]
+   * @param {Grid | null} [known] spares the request
+   */
+  async load(source, window = {}, known = null) {
+    const request = ++this.#requests;
+    this.source = source;
+    this.window = window;
+    this.table.inert = !known;
+    const grid = known ?? (await this.session.look("table", { ...source, ...window }));
+    if (request === this.#requests) this.#draw(grid);
+  }
+
+  /** @param {number} direction */
+  async turnPage(direction) {
+    const offset = (this.grid?.offset ?? 0) + direction * WINDOW_LINES;
+    const exists = offset >= 0 && offset < (this.grid?.size ?? 0);
+    if (exists) await this.load(this.source, { ...this.window, offset });
+    return exists;
+  }
+
+  /** @param {string} selector */
+  #part(selector) {
+    return find(selector, HTMLElement, this.element);
+  }
+
+  /** @param {Grid} grid */
+  #draw(grid) {
+    const { offset, count, size, header, rows, footer } = grid;
+    this.grid = grid;
+    this.#part("h3").textContent = grid.caption;
+    this.#part(".pager").hidden = count === size;
+    this.#part(".pager span").textContent = t("ui.rows", {
+      first: offset + 1,
+      last: offset + count,
+      size,
+    });
+    this.#part(".best-first").hidden = !grid.has_best_first;
+    setPressed(this.#part(".best-first"), this.window.sort === BEST_FIRST);
+    /** @type {(cells: Cell[], scope: string) => HTMLElement} */
+    const row = (cells, scope) => make("tr", {}, ...cells.map((cell) => this.#cell(cell, scope)));
+    this.table.inert = false;
+    this.table.style.setProperty("--rows", String(1 + rows.length + Number(Boolean(footer))));
+    const characters = header.reduce(
+      (sum, cell, column) => sum + 3 + Math.max(cell.text.length, rows[0]?.[column].text.length ?? 0),
+      0,
+    );
+    this.table.style.setProperty("--largest", `min(21px, ${175 / characters}cqw)`);
+    this.table.replaceChildren(
+      make("thead", {}, row(header, "col")),
+      make("tbody", {}, ...rows.map((cells) => row(cells, "row"))),
+      make("tfoot", {}, ...(footer ? [row(footer, "row")] : [])),
+    );
+    const first = this.table.querySelector("[data-pick]");
+    if (first instanceof HTMLElement) first.tabIndex = 0;
+    this.element.dispatchEvent(new Event("drawn"));
+  }
+
+  /**
+   * @param {Cell} cell
+   * @param {string} scope
+   */
+  #cell(cell, scope) {
+    const element = cell.is_heading ? make("th", { scope }) : make("td");
+    /** @type {HTMLElement} */
+    let content = element;
+    if (cell.pick) {
+      content = element.appendChild(make("button", { type: "button", tabIndex: -1 }));
+      content.dataset.pick = String(cell.pick);
+    } else if (cell.sort !== undefined) {
+      content = element.appendChild(this.#sorter(element, cell.sort));
+    }
+    if (cell.cluster !== undefined) {
+      content.append(chip(cell.cluster, Boolean(cell.is_heading && !cell.is_given)));
+    }
+    content.append(make("span", { className: "value" }, cell.text));
+    element.classList.toggle("best", Boolean(cell.is_best));
+    element.classList.toggle("changed", Boolean(cell.is_changed));
+    if (cell.point !== undefined) element.dataset.point = String(cell.point);
+    if (cell.heat) {
+      const percent = 6 + Math.abs(cell.heat) * (MOST_HEAT_PERCENT - 6);
+      const tone = cell.heat < 0 ? "--good" : "--bad";
+      element.style.backgroundColor = `color-mix(in srgb, var(${tone}) ${percent}%, var(--card))`;
+    }
+    return element;
+  }
+
+  /**
+   * @param {HTMLElement} heading
+   * @param {number} sort
+   */
+  #sorter(heading, sort) {
+    const isSorted = this.window.sort === sort;
+    if (isSorted) heading.ariaSort = this.window.descending ? "descending" : "ascending";
+    const window = { sort, descending: isSorted && !this.window.descending };
+    const onclick = async () => {
+      await attempt(heading, () => this.load(this.source, window));
+      find("[aria-sort] button", HTMLElement, this.table).focus();
+    };
+    return make("button", { type: "button", onclick });
+  }
+
+  /** @param {HTMLElement} button */
+  async #export(button) {
+    const { session } = this;
+    const { format } = button.dataset;
+    const query = { ...this.source, ...this.window, at: session.scene.index, format };
+    const response = await send(session.path("table"), { query });
+    if (format === "csv") await downloadReply(response, "kviz-table.csv");
+    else await copyText(button, await response.text(), t("ui.copied"));
+  }
+}

@@ -1,0 +1,47 @@
+// The tabs beside the plot. Only the one on show is kept up to date.
+
+import { find, findAll } from "../dom.js";
+import { attempt, onPress } from "../notices.js";
+
+export class Tabs {
+  /** @type {Map<string, () => unknown>} */
+  #refreshers = new Map();
+
+  /** @param {import("../session.js").Session} session */
+  constructor(session) {
+    this.session = session;
+    const tabs = findAll("[role=tab]");
+    for (const tab of tabs) onPress(tab, () => session.display({ tab: tab.dataset.tab }));
+    session.on("state", () => {
+      find("#tab-classes").hidden = !session.state.has_classes;
+      document.body.dataset.tab = this.name;
+      for (const tab of tabs) {
+        const isSelected = tab.dataset.tab === this.name;
+        tab.ariaSelected = String(isSelected);
+        find(`#panel-${tab.dataset.tab}`).hidden = !isSelected;
+      }
+    });
+    session.on("scene", () => {
+      if (!this.isShowing(this.name)) return;
+      attempt(find(`#tab-${this.name}`), () => this.#refreshers.get(this.name)?.());
+    });
+  }
+
+  get name() {
+    const { display, has_classes: hasClasses } = this.session.state;
+    return display.tab === "classes" && !hasClasses ? "table" : display.tab;
+  }
+
+  /** @param {string} name */
+  isShowing(name) {
+    return this.name === name && this.session.state.runs.length === 1;
+  }
+
+  /**
+   * @param {string} name
+   * @param {() => unknown} refresh called for each scene while the tab is on show
+   */
+  on(name, refresh) {
+    this.#refreshers.set(name, refresh);
+  }
+}

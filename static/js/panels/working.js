@@ -1,0 +1,143 @@
+// The Table, Steps and Classes tabs: the frame's working, and walking it cell by cell.
+
+import { boot, t } from "../boot.js";
+import { find, findAll, make, setPressed } from "../dom.js";
+import { attempt, onPress } from "../notices.js";
+import { afterPaint, newestWins } from "../timing.js";
+import { TableView } from "./table-view.js";
+
+/** @type {Record<string, Place>} columns and rows to move by */
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+/**
+ * @param {import("./tabs.js").Tabs} tabs
+ * @param {import("../spotlight.js").Spotlight} spotlight
+ */
+export function connectTable(tabs, spotlight) {
+  const { session } = tabs;
+  const view = new TableView(find("#table"), session);
+  const breakdown = find("#breakdown");
+  let picked = "";
+  spotlight.link(view.table);
+
+  const showWorking = () => view.load({}, {}, session.scene.runs[0].table);
+  const showLater = newestWins(async () => {
+    await afterPaint();
+    if (tabs.isShowing("table")) await showWorking().catch(() => {});
+  });
+  tabs.on("table", () => {
+    picked = "";
+    spotlight.explain(null);
+    showActions();
+    view.table.inert = true;
+    return session.scene.runs[0].table ? showWorking() : showLater();
+  });
+
+  function showActions() {
+    find("#swap-actions").hidden = !spotlight.explanation?.preview;
+    setPressed(breakdown, view.source.name === "swap");
+    for (const button of findAll("[data-pick]", view.table)) {
+      const isPicked = button.dataset.pick === picked;
+      if (picked) button.tabIndex = isPicked ? 0 : -1;
+      if (isPicked || button.ariaPressed) setPressed(button, isPicked);
+    }
+  }
+  view.element.addEventListener("drawn", () => {
+    showActions();
+    const { grid, table } = view;
+    if (!grid || grid.size <= 12) return;
+    const box = /** @type {HTMLElement} */ (table.parentElement);
+    const mark =
+      view.window.offset === undefined && table.querySelector("tbody .changed, tbody .best");
+    box.scrollTop = mark instanceof HTMLElement ? mark.offsetTop - box.clientHeight / 2 : 0;
+  });
+
+  const explain = newestWins(async (/** @type {string} */ cell) => {
+    const { scene } = session;
+    const [line, column] = cell.split(",");
+    const explanation = await session.look("explain", { line, column });
+    if (scene !== session.scene || !picked) return;
+    spotlight.explain(explanation);
+    showActions();
+  });
+
+  /** @param {HTMLElement | null} button */
+  function pick(button) {
+    picked = button?.dataset.pick ?? "";
+    if (button) attempt(button, () => explain(picked));
+    else spotlight.explain(null);
+    showActions();
+  }
+
+  view.table.addEventListener("click", (event) => {
+    const button = /** @type {HTMLElement} */ (event.target).closest("[data-pick]");
+    if (!(button instanceof HTMLElement)) return;
+    button.focus();
+    pick(button);
+  });
+  view.table.addEventListener("keydown", async (event) => {
+    const cell = /** @type {HTMLElement} */ (event.target).closest("td");
+    if (!cell || !ARROWS[event.key]) return;
+    event.preventDefault();
+    const next = await neighbour(view, cell, ARROWS[event.key]);
+    next?.focus();
+    if (next) pick(next);
+  });
+  addEventListener("keydown", (event) => {
+    if (event.key !== "Escape" || !picked) return;
+    pick(null);
+    if (view.source.name) showWorking();
+  });
+
+  let windowBefore = view.window;
+  onPress(breakdown, () => {
+    const swap = spotlight.explanation?.preview;
+    if (view.source.name || !swap) return view.load({}, windowBefore);
+    windowBefore = view.window;
+    return view.load({ name: "swap", out: swap.out, in: swap.in });
+  });
+  onPress(find("#apply-swap"), () => {
+    const swap = spotlight.explanation?.preview;
+    return swap && session.change("swap", { out: swap.out, in: swap.in });
+  });
+}
+
+/**
+ * The next cell that can be picked. Sideways it wraps, and past the last row it turns the page.
+ * @param {TableView} view
+ * @param {HTMLTableCellElement} cell
+ * @param {Place} direction
+ */
+async function neighbour(view, cell, [across, down]) {
+  const column = cell.cellIndex;
+  const line = () =>
+    findAll(across ? "[data-pick]" : `td:nth-child(${column + 1}) [data-pick]`, view.table);
+  const by = across + down;
+  const next = line()[line().findIndex((button) => cell.contains(button)) + by];
+  return next ?? ((await view.turnPage(by)) ? line().at(by > 0 ? 0 : -1) : undefined);
+}
+
+/** @param {import("./tabs.js").Tabs} tabs */
+export function connectSteps(tabs) {
+  tabs.on("steps", () => {
+    const { state, scene } = tabs.session;
+    const lines = boot.algorithms[state.runs[0].algorithm].code.map(([key, text]) =>
+      make("li", { ariaCurrent: key === scene.runs[0].line ? "step" : null }, text),
+    );
+    find("#code").replaceChildren(...lines);
+    find("#distances").textContent = scene.runs[0].distances;
+  });
+}
+
+/** @param {import("./tabs.js").Tabs} tabs */
+export function connectClasses(tabs) {
+  const view = new TableView(find("#classes"), tabs.session);
+  const waiting = make("p", { className: "muted" }, t("ui.no_classes"));
+  view.element.after(waiting);
+  tabs.on("classes", () => {
+    const isAssigned = Boolean(tabs.session.scene.runs[0].labels);
+    view.element.hidden = !isAssigned;
+    waiting.hidden = isAssigned;
+    return isAssigned && view.load({ name: "classes" });
+  });
+}

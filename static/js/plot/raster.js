@@ -1,0 +1,136 @@
+// Large clouds and regions, painted into images that Plotly shows as layers.
+
+import { make } from "../dom.js";
+import { colourOf, shapeOf } from "./palette.js";
+
+const MOST_OUTLINED_POINTS = 4000;
+const REGION_OPACITY = 0.14;
+
+/** @typedef {import("./viewport.js").Projection} Projection */
+
+/**
+ * @param {number} width
+ * @param {number} height
+ */
+function blank(width, height) {
+  const canvas = make("canvas", { width: Math.ceil(width), height: Math.ceil(height) });
+  // Pixels are read straight back, which is slow from a canvas kept on the graphics card.
+  const context = canvas.getContext("2d", { willReadFrequently: true });
+  return /** @type {CanvasRenderingContext2D} */ (context);
+}
+
+/**
+ * @param {string} source
+ * @param {Projection} view
+ * @returns {Partial<import("plotly.js").Image>}
+ */
+export function layer(source, view) {
+  const size = { sizex: view.right - view.left, sizey: view.top - view.bottom };
+  return {
+    source,
+    xref: "x",
+    yref: "y",
+    x: view.left,
+    y: view.top,
+    sizing: "stretch",
+    layer: "below",
+    ...size,
+  };
+}
+
+/**
+ * @param {Float64Array} places
+ * @param {Uint8Array | null} labels positions in `ids`
+ * @param {number[]} ids
+ * @param {Uint8Array | null} sizes from 0 to 255, in place of equal sizes
+ * @param {Projection} view
+ */
+export function cloudImage(places, labels, ids, sizes, view) {
+  const count = places.length / 2;
+  const scale = count > MOST_OUTLINED_POINTS ? 1 : Math.min(2, devicePixelRatio);
+  const context = blank(view.width * scale, view.height * scale);
+  const roominess = Math.min(1, Math.sqrt(view.width * view.height) / 500);
+  const radius = scale * Math.max(0.5, Math.min(5.5, (roominess * 34) / Math.cbrt(count)));
+  const [perX, perY] = view.perPixel.map((units) => scale / units);
+  const paint = count > MOST_OUTLINED_POINTS ? squarePainter : outlinePainter;
+  const painter = paint(context, labels ? ids : [-1]);
+  for (let row = 0; row < count; row++) {
+    const x = (places[2 * row] - view.left) * perX;
+    const y = (view.top - places[2 * row + 1]) * perY;
+    painter.dot(
+      x,
+      y,
+      sizes ? radius * (0.35 + sizes[row] / 170) : radius,
+      labels ? labels[row] : 0,
+    );
+  }
+  painter.finish();
+  return context.canvas.toDataURL();
+}
+
+/**
+ * @param {CanvasRenderingContext2D} context
+ * @param {number[]} ids
+ */
+function outlinePainter(context, ids) {
+  const colours = ids.map(colourOf);
+  context.globalAlpha = 0.85;
+  return {
+    /** @type {(x: number, y: number, radius: number, label: number) => void} */
+    dot(x, y, radius, label) {
+      context.fillStyle = colours[label];
+      context.beginPath();
+      for (const [dx, dy] of shapeOf(ids[label]).outline) {
+        context.lineTo(x + dx * radius, y + dy * radius);
+      }
+      context.fill();
+    },
+    finish() {},
+  };
+}
+
+/**
+ * @param {CanvasRenderingContext2D} context
+ * @param {number[]} ids
+ */
+function squarePainter(context, ids) {
+  const { width, height } = context.canvas;
+  const image = context.createImageData(width, height);
+  const pixels = new Uint32Array(image.data.buffer);
+  const channels = ids.flatMap((id) => [...(colourOf(id).match(/\d+/g) ?? []).map(Number), 255]);
+  const colours = new Uint32Array(new Uint8Array(channels).buffer);
+  return {
+    /** @type {(x: number, y: number, radius: number, label: number) => void} */
+    dot(x, y, radius, label) {
+      const side = Math.max(1, Math.round(2 * radius));
+      const [left, top] = [Math.round(x - side / 2), Math.round(y - side / 2)];
+      if (left < 0 || top < 0 || left + side > width || top + side > height) return;
+      for (let line = top; line < top + side; line++) {
+        for (let column = left; column < left + side; column++) {
+          pixels[line * width + column] = colours[label];
+        }
+      }
+    },
+    finish: () => context.putImageData(image, 0, 0),
+  };
+}
+
+/**
+ * @param {{labels: number[], lengths: number[]}} runs along the rows of a grid
+ * @param {number[]} ids
+ * @param {{width: number, height: number}} grid
+ */
+export function regionsImage({ labels, lengths }, ids, { width, height }) {
+  const context = blank(width, height);
+  context.globalAlpha = REGION_OPACITY;
+  let cell = 0;
+  labels.forEach((label, run) => {
+    context.fillStyle = colourOf(ids[label]);
+    for (const end = cell + lengths[run]; cell < end; ) {
+      const length = Math.min(end - cell, width - (cell % width));
+      context.fillRect(cell % width, Math.floor(cell / width), length, 1);
+      cell += length;
+    }
+  });
+  return context.canvas.toDataURL();
+}

@@ -1,0 +1,153 @@
+// The plots and their narration, for one run or two.
+
+import { t } from "./boot.js";
+import { find, findAll } from "./dom.js";
+import { Narration } from "./panels/narration.js";
+import { Scatter } from "./plot/scatter.js";
+import { boundsOf, contains, Viewport } from "./plot/viewport.js";
+
+export class Stage {
+  /** @type {Canvas | null} */
+  #framed = null;
+  #framedBounds = boundsOf();
+  #titles = "";
+
+  /**
+   * @param {import("./session.js").Session} session
+   * @param {import("./spotlight.js").Spotlight} spotlight
+   */
+  constructor(session, spotlight) {
+    this.session = session;
+    this.spotlight = spotlight;
+    this.sections = findAll(".run");
+    this.scatters = this.sections.map(
+      (section) => new Scatter(find(".plot", HTMLElement, section)),
+    );
+    this.narrations = this.sections.map((section) => new Narration(section, session, spotlight));
+    this.sections.forEach((section, run) => {
+      for (const button of findAll("[data-zoom]", section)) {
+        const factor = Number(button.dataset.zoom);
+        button.onclick = () => (factor ? this.zoom(run, factor) : this.fit());
+      }
+    });
+    session.on("state", ({ isNew }) => {
+      const isComparing = session.state.runs.length > 1;
+      document.body.classList.toggle("comparing", isComparing);
+      this.sections[1].hidden = !isComparing;
+      if (!isComparing) this.scatters[1].subject = null;
+      if (isNew) this.#titles = "";
+    });
+    session.on("scene", () => {
+      spotlight.explanation = null;
+      spotlight.point(null);
+      this.#reframe();
+      this.show();
+    });
+    session.on("ahead", (/** @type {Scene} */ scene) => {
+      if (scene.data_key !== session.scene.data_key) return;
+      for (const run of scene.runs.keys()) {
+        this.scatters[run].prepare(this.#subject(scene, run, session.canvases[run]));
+      }
+    });
+    spotlight.addEventListener("explanation", () => this.show());
+  }
+
+  /** The session's scene. */
+  show() {
+    const { scene, canvases } = this.session;
+    const { explanation } = this.spotlight;
+    scene.runs.forEach((frame, run) => {
+      this.narrations[run].show(scene, frame, explanation);
+      this.scatters[run].show({ ...this.#subject(scene, run, canvases[run]), explanation });
+      this.narrations[run].curve.drawSoon();
+      this.caption(run);
+    });
+  }
+
+  /**
+   * A scene that is not the session's: where the runs would end with a point moved.
+   * @param {Scene} scene
+   * @param {Canvas} canvas
+   */
+  glimpse(scene, canvas) {
+    const drawn = scene.runs.map((frame, run) => {
+      this.narrations[run].show(scene, frame, null);
+      this.scatters[run].glider.forget();
+      return this.scatters[run].show({ canvas, frame });
+    });
+    return Promise.all(drawn);
+  }
+
+  /**
+   * @param {number} run
+   * @param {string} [prompt] in place of the plot's own caveat
+   */
+  caption(run, prompt = "") {
+    const canvas = this.session.canvases[run];
+    const isStretched = canvas.is_true && !this.scatters[run].viewport.isEqual;
+    const caption = find(".caveat", HTMLElement, this.sections[run]);
+    caption.textContent = prompt || canvas.caveat || (isStretched ? t("ui.stretched") : "");
+    caption.classList.toggle("prompt", Boolean(prompt));
+  }
+
+  /**
+   * @param {number} run
+   * @param {number} factor
+   * @param {Place} [fixed]
+   */
+  zoom(run, factor, fixed) {
+    this.scatters[run].viewport.zoom(
+      factor,
+      this.session.canvases[run].is_line && fixed ? [fixed[0], 0] : fixed,
+    );
+    this.redraw();
+  }
+
+  redraw() {
+    for (const scatter of this.scatters) scatter.chart.drawSoon();
+  }
+
+  fit() {
+    const { canvases, scene } = this.session;
+    const isShared = canvases.every((canvas) => `${canvas.titles}` === `${canvases[0].titles}`);
+    const centers = scene.runs.map((frame) => frame.centers.flat());
+    canvases.forEach((canvas, run) => {
+      const viewport = run && isShared ? this.scatters[0].viewport : new Viewport();
+      const bounds = boundsOf(canvas.places, isShared ? centers.flat() : centers[run]);
+      viewport.fit(bounds, canvas.wants_equal_axes);
+      this.scatters[run].viewport = viewport;
+      this.scatters[run].glider.forget();
+    });
+    this.redraw();
+  }
+
+  /** Fit new data or new axes, and widen for a point that was typed in out of sight. */
+  #reframe() {
+    const { canvases } = this.session;
+    if (canvases[0] === this.#framed) return;
+    const titles = canvases.map((canvas) => canvas.titles).join();
+    const bounds = boundsOf(canvases[0].places);
+    const hasGrown = !contains(this.#framedBounds, bounds);
+    const hasShrunk =
+      bounds.right - bounds.left < (this.#framedBounds.right - this.#framedBounds.left) / 8;
+    const isOutOfSight = hasGrown && !contains(this.scatters[0].view, bounds);
+    if (titles !== this.#titles || isOutOfSight || (hasShrunk && canvases[0].places.length > 6))
+      this.fit();
+    this.#titles = titles;
+    this.#framed = canvases[0];
+    this.#framedBounds = bounds;
+  }
+
+  /**
+   * @param {Scene} scene
+   * @param {number} run
+   * @param {Canvas} canvas
+   * @returns {import("./plot/scatter.js").Subject}
+   */
+  #subject(scene, run, canvas) {
+    const hasRegions = this.session.state.display.regions && canvas.is_true;
+    const regions = (/** @type {Fields} */ grid) =>
+      this.session.look("regions", { ...grid, at: scene.index, run });
+    return { canvas, frame: scene.runs[run], regions: hasRegions ? regions : null };
+  }
+}

@@ -1,0 +1,37 @@
+// Keeping up with input that comes faster than it can be served.
+
+/** @param {number} milliseconds */
+export const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+
+/** Resolves once the present changes are on the display. */
+export const afterPaint = () =>
+  new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+
+/**
+ * Runs one call at a time; of those made meanwhile, only the newest follows.
+ * @template {unknown[]} A
+ * @param {(...values: A) => unknown} work
+ * @returns {(...values: A) => Promise<void>} resolves when none is left
+ */
+export function newestWins(work) {
+  /** @type {A | null} */
+  let waiting = null;
+  /** @type {Promise<void> | null} */
+  let running = null;
+  async function drain() {
+    try {
+      while (waiting) {
+        const values = waiting;
+        waiting = null;
+        await work(...values);
+      }
+    } finally {
+      running = null;
+    }
+  }
+  return (...values) => {
+    waiting = values;
+    running ??= Promise.resolve().then(drain);
+    return running;
+  };
+}
