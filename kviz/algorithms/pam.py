@@ -15,7 +15,7 @@ from kviz.model.problem import Algorithm, Problem
 from kviz.model.table import Table
 from kviz.model.validation import Schema
 from kviz.wording import Message, say
-from kviz.working.swaps import breakdown_table, preview_of, swap_table, verdict
+from kviz.working.swaps import breakdown_table, preview_of, swap_of, swap_table, verdict
 
 
 class Options(Schema):
@@ -53,7 +53,7 @@ def _choose(table: SwapCosts, takes_first: bool) -> int | None:
 
 
 def _breakdown(problem: Problem, effect: SwapEffect) -> Callable[[], Table]:
-    swap = preview_of(effect).swap
+    swap = swap_of(effect)
     return partial(breakdown_table, problem, effect.before.medoids, swap.outgoing, swap.incoming)
 
 
@@ -61,7 +61,7 @@ def _tried(problem: Problem, frame: Frame, effect: SwapEffect) -> Frame:
     return frame.then(
         "trial",
         verdict(problem, effect),
-        preview=preview_of(effect),
+        preview=preview_of(problem, effect),
         line="code.price",
         working=_breakdown(problem, effect),
     )
@@ -103,7 +103,7 @@ def _findings(
 
 
 def _applied(problem: Problem, frame: Frame, effect: SwapEffect) -> Frame:
-    after, swap = effect.after, preview_of(effect).swap
+    after, swap = effect.after, swap_of(effect)
     outgoing, incoming = problem.point(swap.outgoing), problem.point(swap.incoming)
     sentences = [
         say("apply.swapped", outgoing=outgoing, incoming=incoming, cluster=effect.cluster + 1),
