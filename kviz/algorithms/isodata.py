@@ -55,7 +55,7 @@ class Reform:
 def improve(problem: Problem, frame: Frame) -> Iterator[Frame]:
     limits = thresholds(problem)
     new_ids = count(max(frame.ids) + 1)
-    partition = Partition(problem.space, frame.centers, frame.labels)
+    partition = Partition(problem.space, frame.centers, frame.labels, can_cycle=True)
     visited: set[bytes] = set()
     is_at_rest = False
     while True:
@@ -190,7 +190,7 @@ def _table(caption: Message, ids: tuple[int, ...], columns: list[Column]) -> Tab
 def _reformed(
     problem: Problem, frame: Frame, reform: Reform, *, ends_iteration: bool
 ) -> tuple[Frame, Partition]:
-    partition = Partition(problem.space, reform.centers, reform.labels)
+    partition = Partition(problem.space, reform.centers, reform.labels, can_cycle=True)
     if reform.labels is None:
         partition.assign()
     first, *others = reform.sentences

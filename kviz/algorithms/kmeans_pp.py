@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 
 from kviz.algorithms import kmeans
+from kviz.arrays import Floats
 from kviz.kernels import chance
 from kviz.model.frame import Frame, Roulette
 from kviz.model.problem import Algorithm, Problem
@@ -21,20 +22,24 @@ class Options(Schema):
 
 def seed(problem: Problem, frame: Frame) -> Iterator[Frame]:
     points, metric = problem.space.points, problem.space.metric
-    is_squared = problem.options(Options).weight == "squared"
-    weight_name = "D²" if is_squared else "D"
+    weight_name = "D²" if problem.options(Options).weight == "squared" else "D"
     fractions = chance.fractions(problem.settings.seed, problem.k)
     if not len(frame.centers):
         yield (frame := _first_seed(problem, frame))
     nearest, unmeasured = np.full(len(points), np.inf), frame.centers
     while len(frame.centers) < problem.k:
         nearest = np.minimum(nearest, metric.between(unmeasured, points).min(axis=0))
-        weights = metric.square(nearest) if is_squared else metric.length(nearest)
+        weights = weigh(problem, nearest)
         if frame.roulette is None or frame.ends_iteration:  # a redraw starts from the weights
             yield (frame := _weighed(problem, frame, Roulette(weights), weight_name))
         row, landed = chance.spin(weights, fractions[len(frame.centers)])
         yield (frame := _drawn(problem, frame, Roulette(weights, landed, row), weight_name))
         unmeasured = points[[row]]
+
+
+def weigh(problem: Problem, nearest: Floats) -> Floats:
+    metric, is_squared = problem.space.metric, problem.options(Options).weight == "squared"
+    return metric.square(nearest) if is_squared else metric.length(nearest)
 
 
 def _first_seed(problem: Problem, frame: Frame) -> Frame:

@@ -5,6 +5,7 @@ from typing import Any
 
 from kviz.analysis.job import Job, run_to_end, varied
 from kviz.analysis.optimum import optimum
+from kviz.analysis.together import batches, can_run_together, run_together, seeded_centers
 from kviz.engine.posing import check_enough
 from kviz.model.problem import Problem
 
@@ -48,10 +49,20 @@ def final_costs(
 ) -> Job[list[float]]:
     """The cost at which the run from each seed ends; `progress` is the span to report."""
     costs: list[float] = []
+
+    def share() -> float:
+        return progress[0] + (progress[1] - progress[0]) * len(costs) / len(seeds)
+
+    if can_run_together(problem):
+        for batch in batches(problem, len(seeds)):
+            yield share()
+            starts = seeded_centers(problem, seeds[batch])
+            endings = yield from run_together(problem, starts, share())
+            costs += [ending.cost for ending in endings]
+        return costs
     for seed in seeds:
         seeded = replace(problem, settings=problem.settings.model_copy(update={"seed": seed}))
-        share = progress[0] + (progress[1] - progress[0]) * len(costs) / len(seeds)
-        last = yield from run_to_end(seeded, share)
+        last = yield from run_to_end(seeded, share())
         costs.append(last.cost or 0.0)
     return costs
 

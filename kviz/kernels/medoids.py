@@ -1,14 +1,19 @@
 """The arithmetic of medoids: assignment, the cost E, members' totals and BUILD's gains."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from kviz.arrays import Floats, Labels, Rows
+from kviz.kernels.blocks import blocks, shared
+from kviz.kernels.scratch import remembered
 from kviz.kernels.space import Space
-from kviz.kernels.ties import nearest
+from kviz.kernels.ties import nearest, own_and_next
 
-BLOCK_ROWS = 32
+# Larger than usual, so that threads seldom wait for each other at the interpreter's lock.
+SHARED_BLOCK_CELLS = 2**17
+TASK_CELLS = 2**19
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,44 +34,70 @@ def assign_to_medoids(space: Space, medoids: Rows) -> Assignment:
     labels, tied = nearest(space, table)
     labels[medoids] = np.arange(len(medoids))
     tied[medoids] = False
-    own = np.arange(len(space)), labels
-    distances = table[own]
-    table[own] = np.inf
+    distances, second_nearest = own_and_next(table, labels)
     return Assignment(
         medoids,
         labels,
         distances,
-        table.min(axis=1),
+        second_nearest,
         np.flatnonzero(tied),
         float(distances.sum()),
         float(space.noise(distances).sum()),
     )
 
 
-def capped_totals(space: Space, rows: Rows, caps: Floats) -> Floats:
-    """For every candidate, the sum over `rows` of min(dissimilarity to it, the row's cap)."""
-    matrix = space.pairwise()
-    totals = np.zeros(len(space))
-    for start in range(0, len(rows), BLOCK_ROWS):
-        block = rows[start : start + BLOCK_ROWS]
-        totals += np.minimum(matrix[block], caps[block, None]).sum(axis=0)
+def capped_totals(space: Space, groups: Sequence[tuple[Rows, Floats]]) -> Floats:
+    """For each group of rows and each candidate, the sum of min(dissimilarity, the row's cap)."""
+    matrix, count = space.pairwise(), len(space)
+
+    def add_up(task: tuple[int, Rows, Floats]) -> Floats:
+        _, rows, caps = task
+        total = np.zeros(count)
+        # Unbuffered, `clip` sees one cap a row and runs twice as fast as `minimum`. The setting
+        # belongs to this thread, and ends with the `errstate`.
+        with np.errstate():
+            np.setbufsize(16)
+            for block in blocks(len(rows), count, SHARED_BLOCK_CELLS):
+                capped = matrix.take(rows[block], axis=0)
+                total += capped.clip(0.0, caps[rows[block], None], out=capped).sum(axis=0)
+        return total
+
+    tasks = [
+        (group, rows[part], caps)
+        for group, (rows, caps) in enumerate(groups)
+        for part in blocks(len(rows), count, TASK_CELLS)
+    ]
+    totals = np.zeros((len(groups), count))
+    parts = shared(add_up, tasks, count * sum(len(rows) for rows, _ in groups))
+    for (group, _, _), part in zip(tasks, parts, strict=True):
+        totals[group] += part
     return totals
 
 
 def costs_with_one_more(space: Space, medoids: Rows) -> Floats:
     """E if each row joined the medoids; infinite for a row that is one already."""
-    caps = space.to_rows(medoids).min(axis=1, initial=np.inf)
-    costs = capped_totals(space, np.arange(len(space)), caps)
-    costs[medoids] = np.inf
-    return costs
+
+    def compute() -> Floats:
+        caps = space.to_rows(medoids).min(axis=1) if len(medoids) else np.full(len(space), np.inf)
+        costs: Floats = capped_totals(space, [(np.arange(len(space)), caps)])[0]
+        costs[medoids] = np.inf
+        return costs
+
+    return remembered(("one more", space.fingerprint, medoids.tobytes()), compute)
 
 
 def member_totals(space: Space, labels: Labels) -> Floats:
     """Each point's total dissimilarity to the other members of its cluster."""
     totals = np.empty(len(space))
-    for cluster in np.unique(labels):
-        members = np.flatnonzero(labels == cluster)
-        for start in range(0, len(members), BLOCK_ROWS):
-            block = members[start : start + BLOCK_ROWS]
-            totals[block] = space.between_rows(block, members).sum(axis=1)
+
+    def add_up(task: tuple[Rows, Rows]) -> None:
+        totals[task[0]] = space.between_rows(*task).sum(axis=1)
+
+    clusters = [np.flatnonzero(labels == cluster) for cluster in range(labels.max() + 1)]
+    tasks = [
+        (members[block], members)
+        for members in clusters
+        for block in blocks(len(members), len(members), TASK_CELLS)
+    ]
+    shared(add_up, tasks, sum(len(members) ** 2 for members in clusters))
     return totals

@@ -1,11 +1,27 @@
 """Dissimilarities between coordinates. Differences come first: an expanded square loses digits."""
 
 from dataclasses import dataclass
+from functools import reduce
+from typing import TypeVar
 
 import numpy as np
-from scipy.spatial.distance import cdist
+import scipy  # loads a subpackage on first use, which halves the time to import kviz
+from numpy.typing import NDArray
 
 from kviz.arrays import Floats
+from kviz.kernels.blocks import blocks
+
+Float = TypeVar("Float", np.float32, np.float64)
+
+
+def squared_lengths(offsets: NDArray[Float]) -> NDArray[Float]:
+    is_narrow = offsets.shape[1] <= 3  # where `einsum` spends its time starting rows
+    squares: NDArray[Float] = (
+        reduce(np.add, np.square(offsets).T)
+        if is_narrow
+        else np.einsum("ij,ij->i", offsets, offsets)
+    )
+    return squares
 
 
 @dataclass(frozen=True)
@@ -18,20 +34,31 @@ class Metric:
     def between(self, points: Floats, others: Floats) -> Floats:
         """A row for each of `points` and a column for each of `others`."""
         if self.p == 1:
-            return cdist(points, others, "cityblock")
+            return scipy.spatial.distance.cdist(points, others, "cityblock")
+        if self.is_squared:
+            return scipy.spatial.distance.cdist(points, others, "sqeuclidean")
         if self.p == 2:
-            return cdist(points, others, "sqeuclidean" if self.is_squared else "euclidean")
+            return scipy.spatial.distance.cdist(points, others, "euclidean")
+        table, columns = np.empty((len(points), len(others))), others.T.copy()
+        for block in blocks(len(points), others.size):
+            table[block] = self._norms(points[block].T[:, :, None] - columns[:, None])
+        return table
+
+    def _norms(self, differences: Floats) -> Floats:
+        """Coordinates run along the first axis. `differences` is used up."""
+        np.abs(differences, out=differences)
         # Dividing by the largest difference keeps high powers from overflowing.
-        largest = cdist(points, others, "chebyshev")
-        divisor = np.where(largest > 0, largest, 1)
-        total = np.zeros_like(largest)
-        for ours, theirs in zip(points.T, others.T, strict=True):
-            total += (np.abs(ours[:, None] - theirs) / divisor) ** self.p
+        largest: Floats = differences.max(axis=0)
+        differences /= np.where(largest > 0, largest, 1)
+        differences **= self.p
+        total: Floats = reduce(np.add, differences)
         return largest * total ** (1 / self.p)
 
     def paired(self, points: Floats, others: Floats) -> Floats:
-        """Each point's dissimilarity to the same row of `others`."""
-        return self.between(points - others, np.zeros((1, points.shape[1])))[:, 0]
+        """Each point's dissimilarity to the same row of `others`, or of each of a stack of them."""
+        differences, width = points - others, points.shape[1]
+        lengths = self.between(np.zeros((1, width)), differences.reshape(-1, width))
+        return lengths.reshape(differences.shape[:-1])
 
     def length(self, dissimilarities: Floats) -> Floats:
         return np.sqrt(dissimilarities) if self.is_squared else dissimilarities

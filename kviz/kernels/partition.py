@@ -1,42 +1,49 @@
-"""The arithmetic of K-means: nearest centers, means and the cost J."""
+"""The state of K-means: nearest centers, means and the cost J."""
 
 import numpy as np
 
 from kviz.arrays import Floats, Labels, Rows
+from kviz.kernels.bounds import Bounds
+from kviz.kernels.means import cluster_means, cluster_sums, squared_errors
 from kviz.kernels.space import Space
+from kviz.kernels.tally import Tally
 from kviz.kernels.ties import nearest
 
+__all__ = ["NO_ROWS", "Partition", "cluster_means", "cluster_sums", "squared_error"]
+
 NO_ROWS: Rows = np.empty(0, np.intp)
-
-
-def cluster_sums(values: Floats, labels: Labels, k: int) -> Floats:
-    return np.stack([np.bincount(labels, column, k) for column in values.T], axis=1)
-
-
-def cluster_means(points: Floats, labels: Labels, centers: Floats) -> Floats:
-    """An empty cluster keeps its center."""
-    means = centers.copy()
-    for cluster in np.unique(labels):
-        members = points[labels == cluster]
-        # Summing offsets from a member keeps the digits that a large common part would take.
-        means[cluster] = members[0] + (members - members[0]).mean(axis=0)
-    return means
+# With fewer points, keeping bounds and totals costs more than it saves.
+FEWEST_TO_TRACK = 2_000
 
 
 def squared_error(space: Space, labels: Labels, centers: Floats) -> float:
-    metric = space.metric
-    return float(metric.square(metric.paired(space.points, centers[labels])).sum())
+    return float(squared_errors(space, labels, centers))
 
 
 class Partition:
-    """Centers and labels through a run. Arrays are replaced, not changed, as frames share them."""
+    """Centers and labels through a run. Arrays are replaced, not changed, as frames share them.
 
-    def __init__(self, space: Space, centers: Floats, labels: Labels | None = None) -> None:
+    A run that can cycle needs the same clusters to give the same centers to the last digit, so
+    it keeps no running totals. Euclidean K-means cannot, unless the caller's own steps make it.
+    """
+
+    def __init__(
+        self,
+        space: Space,
+        centers: Floats,
+        labels: Labels | None = None,
+        *,
+        can_cycle: bool = False,
+    ) -> None:
         self.space = space
         self.centers = centers
         self._labels = labels
         self.changed = NO_ROWS
         self.tied = NO_ROWS
+        is_large = len(space) >= FEWEST_TO_TRACK and len(centers) > 1
+        self._bounds = Bounds(space) if is_large else None
+        self._keeps_tally = is_large and space.metric.p == 2 and not can_cycle
+        self._tally: Tally | None = None
 
     @property
     def labels(self) -> Labels:
@@ -45,19 +52,34 @@ class Partition:
 
     @property
     def sizes(self) -> Rows:
+        if self._tally:
+            return self._tally.sizes
         return np.bincount(self.labels, minlength=len(self.centers))
 
     @property
     def cost(self) -> float:
+        if self._tally:
+            return self._tally.cost(self.centers)
         return squared_error(self.space, self.labels, self.centers)
 
     def assign(self) -> None:
         """Give each point its nearest center, noting the rows that changed and those that tied."""
-        table = self.space.metric.between(self.space.points, self.centers)
-        labels, tied = nearest(self.space, table)
-        self.changed = NO_ROWS if self._labels is None else np.flatnonzero(labels != self._labels)
-        self.tied = np.flatnonzero(tied)
-        self._labels = labels
+        before = self._labels
+        self._labels, self.tied = self._nearest()
+        self.changed = NO_ROWS if before is None else (self._labels != before).nonzero()[0]
+        if self._tally and before is not None:
+            self._tally.transfer(self.changed, before, self._labels)
+        elif self._keeps_tally:
+            self._tally = Tally(self.space.points, self._labels, self.centers)
 
     def move(self) -> None:
-        self.centers = cluster_means(self.space.points, self.labels, self.centers)
+        if self._tally:
+            self.centers = self._tally.means(self.centers)
+        else:
+            self.centers = cluster_means(self.space.points, self.labels, self.centers)
+
+    def _nearest(self) -> tuple[Labels, Rows]:
+        if self._bounds:
+            return self._bounds.nearest(self.centers)
+        labels, tied = nearest(self.space, self.space.to_centers(self.centers))
+        return labels, tied.nonzero()[0]

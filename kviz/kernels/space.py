@@ -7,11 +7,19 @@ from functools import cached_property
 import numpy as np
 
 from kviz.arrays import Floats, Rows
+from kviz.kernels.blocks import blocks, shared
 from kviz.kernels.metric import Metric
 from kviz.kernels.scratch import remembered
 
 EPSILON = float(np.finfo(np.float64).eps)
 RELATIVE_NOISE = 1e-13
+BAND_ROWS = 128
+
+
+def coordinate_noise(points: Floats) -> Floats:
+    """How far the rounding of its own coordinates may have moved each point."""
+    sizes: Floats = np.einsum("...i->...", np.abs(points))
+    return 2 * EPSILON * sizes
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,24 +40,46 @@ class Space:
 
     def to_rows(self, others: Rows) -> Floats:
         """Every point's dissimilarity to each of `others`."""
-        return self.between_rows(np.arange(len(self)), others)
+        if self.matrix is not None:
+            return self.matrix[:, others]
+        return self.to_centers(self.points[others])
+
+    def to_centers(self, centers: Floats, rows: Rows | slice = slice(None)) -> Floats:
+        """The rows' dissimilarities to each center, or a stack of such tables for a stack of runs.
+
+        In memory a center's column is contiguous, so that comparing centers is done on long runs.
+        """
+        table = self.metric.between(centers.reshape(-1, centers.shape[-1]), self.points[rows])
+        return table.reshape(*centers.shape[:-1], -1).swapaxes(-1, -2)
 
     def pairwise(self) -> Floats:
         if self.matrix is not None:
             return self.matrix
-        return remembered(self.fingerprint, lambda: self.metric.between(self.points, self.points))
+        return remembered(self.fingerprint, self._measure_pairs)
+
+    def _measure_pairs(self) -> Floats:
+        count = len(self)
+        matrix = np.empty((count, count))
+
+        def fill(band: slice) -> None:
+            for block in blocks(band.stop, BAND_ROWS):
+                tile = self.metric.between(self.points[band], self.points[block])
+                matrix[band, block], matrix[block, band] = tile, tile.T
+
+        shared(fill, blocks(count, 1, BAND_ROWS), matrix.size)
+        return matrix
 
     def noise(self, dissimilarities: Floats, rows: Rows | slice = slice(None)) -> Floats:
         """How far rounding may have moved a dissimilarity of each row. Closer values are ties."""
-        from_coordinates = self._coordinate_noise[rows]
+        is_all = isinstance(rows, slice) and rows == slice(None)
+        from_coordinates = self._coordinate_noise if is_all else coordinate_noise(self.points[rows])
         if self.metric.is_squared:
             from_coordinates = from_coordinates * 2 * np.sqrt(dissimilarities)
         return (from_coordinates + RELATIVE_NOISE * dissimilarities) * (dissimilarities > 0)
 
     @cached_property
     def _coordinate_noise(self) -> Floats:
-        sizes: Floats = np.abs(self.points).sum(axis=1)
-        return 2 * EPSILON * sizes
+        return coordinate_noise(self.points)
 
     @cached_property
     def fingerprint(self) -> tuple[object, ...]:

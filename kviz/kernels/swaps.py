@@ -8,11 +8,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kviz.arrays import Floats, Rows
+from kviz.arrays import Floats, Labels, Rows
 from kviz.kernels.medoids import Assignment, assign_to_medoids, capped_totals
 from kviz.kernels.scratch import remembered
 from kviz.kernels.space import Space
 from kviz.kernels.ties import least
+
+# Totals are added up afresh before their rounding can come near the width of a tie.
+MOST_WEAR = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,26 +56,57 @@ def swapped(medoids: Rows, outgoing: int, incoming: int) -> Rows:
     return np.where(medoids == outgoing, incoming, medoids)
 
 
+class _ClusterTotals:
+    """Each cluster's `capped_totals` through a run, redone only for the rows that changed."""
+
+    def __init__(self, space: Space, k: int) -> None:
+        self._space = space
+        self._labels: Labels = np.full(len(space), -1, np.int8)
+        self._caps: Floats = np.zeros(len(space))
+        self.totals: Floats = np.zeros((k, len(space)))
+        #: The sum of the values that each total has had, whose rounding it still carries.
+        self.wear: Floats = np.zeros((k, len(space)))
+
+    def update(self, labels: Labels, caps: Floats) -> None:
+        touched = np.flatnonzero((labels != self._labels) | (caps != self._caps))
+        was_in, is_in, groups = self._labels[touched], labels[touched], []
+        for cluster, size in enumerate(np.bincount(labels).tolist()):
+            added, removed = touched[is_in == cluster], touched[was_in == cluster]
+            if len(added) + len(removed) >= size:
+                added, removed = np.flatnonzero(labels == cluster), removed[:0]
+                self.totals[cluster] = self.wear[cluster] = 0
+            groups += [(added, caps), (removed, self._caps)]
+        changes = capped_totals(self._space, groups)
+        self.totals += changes[::2] - changes[1::2]
+        self.wear += self.totals
+        self._labels, self._caps = labels, caps
+
+
 class SwapPricer:
     """Prices the successive tables of one run."""
 
     def __init__(self, space: Space) -> None:
         self.space = space
+        self._kept: tuple[_ClusterTotals, _ClusterTotals] | None = None
 
     def price(self, before: Assignment) -> SwapCosts:
-        key = self.space.fingerprint, before.medoids.tobytes()
-        return SwapCosts(before, remembered(key, lambda: self._costs(before)))
-
-    def _costs(self, before: Assignment) -> Floats:
-        clusters = [np.flatnonzero(before.labels == c) for c in range(len(before.medoids))]
-        staying = np.array([capped_totals(self.space, rows, before.nearest) for rows in clusters])
-        leaving = [capped_totals(self.space, rows, before.second_nearest) for rows in clusters]
-        costs: Floats = staying.sum(axis=0) - staying + leaving
-        return np.delete(costs.T, before.medoids, axis=0)
+        k, is_fresh = len(before.medoids), self._kept is None
+        self._kept = self._kept or (_ClusterTotals(self.space, k), _ClusterTotals(self.space, k))
+        staying, leaving = self._kept
+        staying.update(before.labels, before.nearest)
+        leaving.update(before.labels, before.second_nearest)
+        costs = staying.totals.sum(axis=0) - staying.totals + leaving.totals
+        if not is_fresh and (staying.wear.sum(axis=0) + leaving.wear > MOST_WEAR * costs).any():
+            self._kept = None
+            return self.price(before)
+        return SwapCosts(before, np.delete(costs.T, before.medoids, axis=0))
 
 
 def swap_costs(space: Space, medoids: Rows) -> SwapCosts:
-    return SwapPricer(space).price(assign_to_medoids(space, medoids))
+    """One table by itself. A run's tables are not cached: their last digits depend on its path."""
+    before = assign_to_medoids(space, medoids)
+    key = "swaps", space.fingerprint, medoids.tobytes()
+    return SwapCosts(before, remembered(key, lambda: SwapPricer(space).price(before).costs))
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,11 +13,21 @@ def least(values: Floats, tolerance: float) -> Rows:
 
 def nearest_mask(space: Space, table: Floats, rows: Rows | slice = slice(None)) -> Mask:
     """Given the rows' dissimilarities to each center, mark every center that ties for nearest."""
-    smallest: Floats = table.min(axis=1)
-    return table <= (smallest + space.noise(smallest, rows))[:, None]
+    smallest: Floats = table.min(axis=-1)
+    return table <= (smallest + space.noise(smallest, rows))[..., None]
 
 
 def nearest(space: Space, table: Floats, rows: Rows | slice = slice(None)) -> tuple[Labels, Mask]:
     """Each row's nearest center, and whether a tie was broken to choose it."""
-    mask = nearest_mask(space, table, rows)
-    return mask.argmax(axis=1).astype(np.int8), np.count_nonzero(mask, axis=1) > 1
+    marks, k = nearest_mask(space, table, rows).view(np.int8), table.shape[-1]
+    # The first mark has the greatest countdown. `argmax` is many times slower on short rows.
+    labels = k - (marks * np.arange(k, 0, -1, dtype=np.int8)).max(axis=-1)
+    return labels, marks.sum(axis=-1, dtype=np.int8) > 1
+
+
+def own_and_next(table: Floats, labels: Labels) -> tuple[Floats, Floats]:
+    """Each row's dissimilarity to its own center, and to the nearest other. `table` is used up."""
+    cells = np.arange(len(table)), labels.astype(np.intp)
+    own = table[cells]
+    table[cells] = np.inf
+    return own, table.min(axis=1)

@@ -1,0 +1,48 @@
+"""Work in blocks that fit the processor's cache, and share it between cores."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+BLOCK_CELLS = 2**16
+# With less to do than this, starting a thread costs more than it saves.
+SHARED_CELLS = 2**20
+MOST_THREADS = 4
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+
+def blocks(count: int, width: int, cells: int = BLOCK_CELLS) -> list[slice]:
+    """Slices of `count` rows, each of about `cells` cells when a row has `width`."""
+    step = max(1, cells // max(1, width))
+    return [slice(start, min(start + step, count)) for start in range(0, count, step)]
+
+
+def shared(work: Callable[[Task], Result], tasks: Sequence[Task], cells: int) -> list[Result]:
+    """Each task's result, in order. The threads end with the call, so a fork finds none."""
+    helpers = min(len(tasks), _cores(), MOST_THREADS) - 1 if cells >= SHARED_CELLS else 0
+    if helpers < 1:
+        return [work(task) for task in tasks]
+    waiting, results = deque(enumerate(tasks)), dict[int, Result]()
+
+    def take_turns() -> None:
+        while True:
+            try:
+                position, task = waiting.popleft()
+            except IndexError:
+                return
+            results[position] = work(task)
+
+    with ThreadPoolExecutor(helpers) as pool:
+        helping = [pool.submit(take_turns) for _ in range(helpers)]
+        take_turns()
+        for helper in helping:
+            helper.result()
+    return [results[position] for position in range(len(tasks))]
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -1,0 +1,223 @@
+"""The engine beside its peers: `python -m tests.benchmarks.engine [section ...] [--seed N]`."""
+
+import argparse
+import inspect
+import subprocess
+import sys
+from collections import deque
+from functools import partial
+
+import kmedoids
+import numpy as np
+from scipy.spatial.distance import cdist
+from sklearn.cluster import KMeans
+from sklearn.metrics import silhouette_score
+
+import kviz
+from kviz.analysis.sweep import SEEDED_TRIES
+from kviz.kernels.scratch import remembered
+from tests.benchmarks.timing import medians, ms, report
+
+MINKOWSKI = {"metric": "minkowski", "p": 3}
+SHAPES = "separated", "overlapping", "uniform"
+
+
+def cloud(shape, size, columns, groups, seed):
+    random = np.random.default_rng([seed, size, columns])
+    if shape == "uniform":
+        return random.random((size, columns))
+    reach = 20 if shape == "separated" else 4 / columns**0.5
+    points = random.normal(size=(size, columns))
+    points += random.uniform(-reach, reach, (groups, columns))[random.integers(groups, size=size)]
+    return points
+
+
+def last_frame(points, **options):
+    remembered.cache_clear()
+    return deque(kviz.run(points, **options), maxlen=1)[0]
+
+
+def race(*works, repeats=3):
+    """The median time of each, and what each gave."""
+    results = {}
+
+    def keeping(position):
+        results[position] = works[position]()
+
+    times = medians(*(partial(keeping, i) for i in range(len(works))), repeats=repeats)
+    return times, [results[position] for position in range(len(works))]
+
+
+def faster(ours, theirs):
+    return f"{theirs / ours:.1f}×"
+
+
+def cases(sizes, seed):
+    for size, columns, k in sizes:
+        for shape in SHAPES:
+            yield [shape, f"{size:,} × {columns}", k], cloud(shape, size, columns, k, seed), k
+
+
+def kmeans(seed):
+    sizes = [(50_000, 2, 5), (200_000, 2, 8), (100_000, 8, 10), (50_000, 20, 4), (200_000, 20, 10)]
+    for heading, points, k in cases(sizes, seed):
+        peer = KMeans(k, init=points[:k], n_init=1, tol=0, max_iter=1000)
+        ours = partial(last_frame, points, start={"indices": range(k)})
+        times, (last, _) = race(ours, partial(peer.fit, points))
+        assert last.iteration == peer.n_iter_, heading
+        if last.stop_reason == "converged":  # at the limit, scikit-learn assigns once more
+            assert np.array_equal(last.labels, peer.labels_), heading
+            assert np.isclose(last.cost, peer.inertia_, rtol=1e-9), heading
+        yield [*heading, last.iteration, *map(ms, times), faster(*times)]
+
+
+def peer_pam(method, points, k):
+    # The transpose of a symmetric matrix is its Fortran-ordered form, at no cost.
+    return method(cdist(points, points).T, np.arange(k), max_iter=1000)
+
+
+def pam(seed):
+    for heading, points, k in cases([(2_000, 2, 3), (3_000, 5, 8), (5_000, 10, 15)], seed):
+        times, (last, peer, _) = race(
+            partial(last_frame, points, algorithm="pam", start={"indices": range(k)}),
+            partial(peer_pam, kmedoids.fastpam1, points, k),
+            partial(peer_pam, kmedoids.fasterpam, points, k),
+        )
+        assert sorted(last.medoids) == sorted(peer.medoids), heading
+        assert np.isclose(last.cost, peer.loss, rtol=1e-9), heading
+        yield [*heading, last.iteration - 1, *map(ms, times), faster(*times[:2])]
+
+
+def restarts(seed):
+    for heading, points, k in cases([(300, 2, 3), (300, 2, 6), (300, 8, 5)], seed):
+        peers = [KMeans(k, init=i, n_init=100, random_state=0) for i in ("random", "k-means++")]
+        (ours, plain, default), (result, *_) = race(
+            partial(kviz.restarts, points, k=k, count=100),
+            *(partial(peer.fit, points) for peer in peers),
+            repeats=5,
+        )
+        # The starts differ, so the best of them agree only roughly.
+        assert np.isclose(result.best_cost, min(p.inertia_ for p in peers), rtol=0.02), heading
+        both = plain + default
+        yield [*heading, ms(ours), ms(both), faster(ours, both), ms(default), faster(ours, default)]
+
+
+def peer_sweep(points):
+    costs = []
+    for k in range(1, 11):
+        model = KMeans(k, n_init=SEEDED_TRIES + 1 if k > 1 else 1, random_state=0).fit(points)
+        if k > 1:
+            silhouette_score(points, model.labels_)
+        costs.append(model.inertia_)
+    return costs
+
+
+def sweep(seed):
+    for heading, points, _ in cases([(300, 2, 5), (300, 8, 5), (3_000, 2, 5)], seed):
+        times, (result, costs) = race(partial(kviz.sweep, points), partial(peer_sweep, points))
+        assert np.allclose([row.cost for row in result.rows], costs, rtol=0.25), heading
+        yield [*heading[:2], *map(ms, times), faster(*times)]
+
+
+def in_fresh_process(code):
+    return subprocess.run([sys.executable, "-c", code], check=True, capture_output=True).stdout
+
+
+def memory(seed):
+    medoids = {"algorithm": "pam", "k": 10}
+    runs = [
+        ("PAM, k = 10", "overlapping", 5_000, 10, medoids),
+        ("PAM, k = 50", "overlapping", 5_000, 10, medoids | {"k": 50}),
+        ("PAM, k = 10, Minkowski", "overlapping", 5_000, 10, medoids | MINKOWSKI),
+        ("K-means, k = 10", "uniform", 200_000, 2, {"k": 10}),
+        ("K-means, k = 10", "overlapping", 200_000, 20, {"k": 10}),
+        ("K-means, k = 10", "uniform", 200_000, 20, {"k": 10}),
+    ]
+    for name, shape, size, columns, options in runs:
+        # Not ru_maxrss, which a child inherits from its parent.
+        count, kilobytes = in_fresh_process(
+            f"import kviz, numpy as np\n{inspect.getsource(cloud)}"
+            f"history = list(kviz.run(cloud{shape, size, columns, 10, seed}, **{options}))\n"
+            "print(len(history), open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
+        ).split()
+        peak = f"{int(kilobytes) * 1024 / 1e6:.0f} MB"
+        yield [name, shape, f"{size:,} × {columns}", f"{int(count):,}", peak]
+
+
+def per_frame(points, phases, options):
+    """Run until the phases are over, and count their frames."""
+    remembered.cache_clear()
+    count = 0
+    for frame in kviz.run(points, k=5, **options):
+        if frame.index and phases and frame.phase not in phases:
+            break
+        count += frame.index > 0
+        if frame.phase == "build" and count == 5:
+            break
+    return count
+
+
+def growth(seed):
+    runs = [
+        ("K-means", 300, (), {}),
+        ("K-means", 20_000, (), {}),
+        ("K-means, Manhattan", 20_000, (), {"metric": "manhattan"}),
+        ("K-means, Minkowski", 20_000, (), MINKOWSKI),
+        ("K-means++ seeding", 20_000, ("weigh", "draw"), {"algorithm": "kmeans++"}),
+        ("ISODATA", 20_000, (), {"algorithm": "isodata", "max_iterations": 30}),
+        ("BUILD", 500, ("build",), {"algorithm": "pam"}),
+        ("Alternating k-medoids", 500, (), {"algorithm": "kmedoids"}),
+        ("PAM", 500, (), {"algorithm": "pam", "start": "random"}),
+        ("PAM, Minkowski", 500, (), {"algorithm": "pam", "start": "random"} | MINKOWSKI),
+    ]
+    for name, size, phases, options in runs:
+        clouds = [cloud("overlapping", count, 2, 5, seed) for count in (size, 10 * size)]
+        times, counts = race(*(partial(per_frame, points, phases, options) for points in clouds))
+        small, large = (time / count for time, count in zip(times, counts, strict=True))
+        job = "100×" if size == 500 else "10×"
+        steps = [f"{duration * 1000:.2f} ms" for duration in (small, large)]
+        yield [name, f"{size:,}", *steps, faster(small, large), job]
+
+
+def start_up(seed):
+    programs = [
+        "import numpy",
+        "import kviz",
+        "import kviz; list(kviz.run([0, 1, 5, 6], k=2))",
+        "import sklearn.cluster",
+    ]
+    times = medians(*(partial(in_fresh_process, code) for code in programs), repeats=3)
+    yield from ([f"`{code}`", ms(time)] for code, time in zip(programs, times, strict=True))
+
+
+CASE = "Data", "Size", "k"
+SECTIONS = {
+    kmeans: ("K-means", [*CASE, "Iterations", "kviz", "scikit-learn", "Faster by"]),
+    pam: ("PAM", [*CASE, "Swaps", "kviz", "fastpam1", "fasterpam", "Faster than fastpam1 by"]),
+    restarts: (
+        "100 random and 100 K-means++ restarts",
+        [*CASE, "kviz", "scikit-learn, both", "Faster by", "Its default alone", "Faster by"],
+    ),
+    sweep: ("Sweep to k = 10", ["Data", "Size", "kviz", "scikit-learn", "Faster by"]),
+    memory: ("Peak memory, every frame kept", ["Run", "Data", "Size", "Frames", "Process"]),
+    growth: (
+        "Time per frame, k = 5",
+        ["Method", "Points", "At that size", "At ten times", "Growth", "The job grows"],
+    ),
+    start_up: ("Start-up", ["A fresh process", "Time"]),
+}
+
+
+def main(arguments=()):
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sections", nargs="*", help=", ".join(s.__name__ for s in SECTIONS))
+    parser.add_argument("--seed", type=int, default=0)
+    asked = parser.parse_args(arguments)
+    for section, (title, header) in SECTIONS.items():
+        is_wanted = not asked.sections or section.__name__ in asked.sections
+        if is_wanted and (section is not memory or sys.platform == "linux"):
+            report(title, header, section(asked.seed))
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

@@ -1,0 +1,225 @@
+"""The fast paths, at sizes where they engage, beside plain NumPy on awkward data."""
+
+import os
+import weakref
+from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+
+import kviz
+from kviz.analysis import together
+from kviz.kernels import blocks, partition
+from kviz.kernels.medoids import assign_to_medoids, costs_with_one_more, member_totals
+from kviz.kernels.metric import Metric
+from kviz.kernels.scratch import remembered
+from kviz.kernels.screen import Screen
+from kviz.kernels.space import Space
+from kviz.kernels.swaps import SwapPricer, swap_costs
+from tests.oracles import METRICS
+
+KERNEL_METRICS = [Metric(), Metric(1), Metric(is_squared=True), Metric(3)]
+KINDS = ["blobs", "wide", "grid", "duplicates", "offset", "outlier", "islands", "tiny", "huge"]
+LARGE = partition.FEWEST_TO_TRACK + 100
+
+
+def awkward(kind, size, seed=0):
+    random = np.random.default_rng(seed)
+    blobs = random.normal(size=(size, 2)) + random.integers(0, 3, (size, 2)) * 3
+    grid = random.integers(-4, 5, (size, 2))
+    return {
+        "blobs": blobs,
+        "wide": random.random((size, 9)),
+        "grid": grid / 10,
+        "duplicates": blobs[np.arange(size) % 7],
+        "offset": grid + 1.7e9,
+        "outlier": np.vstack([blobs[1:], [1e50, -1e50]]),
+        "islands": blobs + 1e7 * (np.arange(size) % 3)[:, None],
+        "tiny": blobs * 1e-40,
+        "huge": blobs * 1e40,
+    }[kind]
+
+
+def distances(points, others, metric):
+    powers = sum(
+        np.abs(a[:, None] - b) ** metric.p for a, b in zip(points.T, others.T, strict=True)
+    )
+    return powers if metric.is_squared else powers ** (1 / metric.p)
+
+
+def check_assignment(state, before):
+    table = distances(state.space.points, state.centers, state.space.metric)
+    least = table.min(axis=1)
+    is_nearest = table <= (least + state.space.noise(least))[:, None]
+    assert_array_equal(state.labels, is_nearest.argmax(axis=1))
+    assert_array_equal(state.tied, np.flatnonzero(is_nearest.sum(axis=1) > 1))
+    if before is not None:
+        assert_array_equal(state.changed, np.flatnonzero(state.labels != before))
+
+
+def check_cost(state):
+    points, metric = state.space.points, state.space.metric
+    own = distances(points - state.centers[state.labels], 0 * points[:1], metric)
+    assert_allclose(state.cost, (own if metric.is_squared else own**2).sum(), rtol=1e-11)
+
+
+def check_means(state, before):
+    for cluster, center in enumerate(state.centers):
+        members = state.space.points[state.labels == cluster]
+        assert state.sizes[cluster] == len(members)
+        if not len(members):
+            assert_array_equal(center, before[cluster])
+            continue
+        offsets = members - center
+        allowed = 1e-13 * np.abs(offsets).max() + np.spacing(np.abs(center))
+        assert (np.abs(offsets.mean(axis=0)) <= allowed).all()
+
+
+@pytest.mark.parametrize("metric", KERNEL_METRICS, ids=repr)
+@pytest.mark.parametrize("kind", KINDS)
+def test_bounds_and_running_totals_change_nothing(kind, metric):
+    points = awkward(kind, LARGE)
+    # The repeated center ties with its twin for every point of theirs, and starts empty.
+    state, labels = partition.Partition(Space(points, metric), points[[0, 3, 6, 1, 9, 0]]), None
+    for _ in range(14):
+        state.assign()
+        check_assignment(state, labels)
+        check_cost(state)
+        labels, centers = state.labels, state.centers
+        state.move()
+        check_means(state, centers)
+        check_cost(state)
+
+
+@pytest.mark.parametrize(("columns", "k"), [(1, 2), (2, 33), (50, 50)])
+def test_the_screen_never_claims_more_slack_than_there_is(columns, k):
+    random = np.random.default_rng(k)
+    for low, high in [(0, 0), (-25, -10), (-3, 3), (10, 22), (-60, 60)]:
+        points = random.normal(size=(400, columns)) * 10 ** random.uniform(low, high, (400, 1))
+        centers, screen = points[:k] * 1.001, Screen(points)
+        labels, slack = screen.nearest(screen.lift(centers), slice(None))
+        table, sure = distances(points, centers, Metric()), slack > 0
+        assert_array_equal(labels[sure], table.argmin(axis=1)[sure])
+        assert (slack <= np.diff(np.sort(table))[:, 0])[sure].all()
+        assert sure.mean() > 0.9 or low != high
+
+
+def test_exact_costs_stay_exact_among_many_points():
+    stamps = np.tile([1700000000, 1700000001, 1700000005, 1700000006], LARGE)
+    assert list(kviz.run(stamps, start={"indices": [0, 3]}))[-1].cost == LARGE
+    places = np.tile([0.1, 0.7, 123.456], LARGE)
+    last = list(kviz.run(places, start={"centers": [-0.3, 1.03, 50]}))[-1]
+    assert (last.centers.ravel().tolist(), last.cost) == ([0.1, 0.7, 123.456], 0)
+
+
+def history(points, **options):
+    return [
+        (frame.centers.tobytes(), frame.cost, frame.stop_reason, frame.sentence())
+        for frame in kviz.run(points, **options)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("options", "ending"),
+    [
+        ({"k": 5, "metric": "manhattan"}, "converged"),
+        ({"k": 5, "metric": "minkowski", "p": 3}, "converged"),
+        ({"algorithm": "isodata", "options": {"max_spread": 1, "min_separation": 20}}, "cycle"),
+    ],
+)
+def test_runs_that_can_cycle_are_the_plain_ones_to_the_last_digit(options, ending, monkeypatch):
+    fast = history(awkward("blobs", LARGE), **options)
+    monkeypatch.setattr(partition, "FEWEST_TO_TRACK", np.inf)
+    assert fast == history(awkward("blobs", LARGE), **options)
+    assert fast[-1][2] == ending
+
+
+def plain_swap_costs(matrix, medoids):
+    rests = [matrix[:, np.delete(medoids, c)].min(axis=1) for c in range(len(medoids))]
+    costs = [np.minimum(matrix, rest[:, None]).sum(axis=0) for rest in rests]
+    return np.delete(np.transpose(costs), medoids, axis=0)
+
+
+@pytest.mark.parametrize("metric", KERNEL_METRICS, ids=repr)
+@pytest.mark.parametrize("kind", KINDS)
+def test_updated_swap_tables_match_fresh_ones(kind, metric):
+    points = awkward(kind, 150)
+    space, matrix = Space(points, metric), distances(points, points, metric)
+    pricer, medoids = SwapPricer(space), np.array([0, 3, 6, 1, 9])
+    # Arbitrary swaps, so that the outlier and the islands gain and lose medoids.
+    for step, incoming in enumerate([149, 2, 4, 7, 10, 5, 13, 149, 8, 12]):
+        table = pricer.price(assign_to_medoids(space, medoids))
+        assert_allclose(table.costs, plain_swap_costs(matrix, medoids), rtol=3e-14)
+        medoids = np.where(np.arange(5) == step % 5, incoming, medoids)
+
+
+@pytest.mark.parametrize("metric", KERNEL_METRICS, ids=repr)
+def test_work_shared_between_threads_adds_up(metric):
+    points, medoids = awkward("blobs", 1_100), np.array([5, 900])
+    space, matrix = Space(points, metric), distances(points, points, metric)
+    assert np.allclose(space.pairwise(), matrix, rtol=1e-14, atol=0)
+    assert_allclose(swap_costs(space, medoids).costs, plain_swap_costs(matrix, medoids), rtol=1e-13)
+    expected = np.minimum(matrix, matrix[:, medoids].min(axis=1, keepdims=True)).sum(axis=0)
+    expected[medoids] = np.inf
+    assert_allclose(costs_with_one_more(space, medoids), expected, rtol=1e-13)
+    labels = (np.arange(len(points)) < 20).astype(np.int8) * 2
+    totals = (matrix * (labels[:, None] == labels)).sum(axis=1)
+    assert_allclose(member_totals(space, labels), totals, rtol=1e-13)
+
+
+def test_frames_depend_on_neither_caches_nor_threads(monkeypatch):
+    runs = [
+        {"points": awkward("wide", 1_100), "algorithm": "pam", "k": 4},
+        {"points": awkward("blobs", 10_000), "k": 6},
+    ]
+    buffer_size = np.getbufsize()
+    remembered.cache_clear()
+    with ThreadPoolExecutor(4) as pool:
+        crowded = list(pool.map(lambda run: history(**run), runs * 2))
+    monkeypatch.setattr(blocks, "MOST_THREADS", 1)
+    remembered.cache_clear()
+    assert crowded == [history(**run) for run in runs] * 2
+    assert np.getbufsize() == buffer_size
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+def test_shared_work_goes_on_after_a_fork():
+    assert blocks.shared(abs, [-1, -2], blocks.SHARED_CELLS) == [1, 2]
+    if not (child := os.fork()):
+        os._exit(sum(blocks.shared(abs, [-1, -2], blocks.SHARED_CELLS)))
+    assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == 3
+
+
+def test_a_paused_run_does_not_hold_the_matrix():
+    points = awkward("blobs", 200)
+    frames = kviz.run(points, algorithm="pam", k=3)
+    assert list(islice(frames, 5))[-1].phase == "price"
+    matrix = weakref.ref(Space(points, Metric()).pairwise())
+    remembered.cache_clear()
+    assert matrix() is None
+    assert list(frames)[-1].stop_reason == "converged"
+
+
+@pytest.mark.parametrize(
+    ("kind", "options"),
+    [
+        *((kind, {}) for kind in KINDS),
+        *(("grid", metric) for metric in METRICS[1:]),
+        ("blobs", {"max_iterations": 2}),
+        ("blobs", {"algorithm": "kmeans++", "options": {"weight": "plain"}}),
+    ],
+)
+def test_runs_made_together_end_where_stepping_does(kind, options, monkeypatch):
+    points = awkward(kind, 330)
+
+    def results():
+        rows = kviz.sweep(points, k_max=4, **options).rows
+        restarts = kviz.restarts(points, k=4, count=9, **options)
+        return restarts, [(row.cost, row.settings, row.labels.tolist()) for row in rows]
+
+    at_once = results()
+    monkeypatch.setattr(together, "FEWEST_TO_TRACK", 0)
+    assert at_once == results()
