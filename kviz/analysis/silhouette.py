@@ -6,6 +6,7 @@ import numpy as np
 
 from kviz.arrays import Floats, Labels, Rows
 from kviz.kernels.chance import sample_rows
+from kviz.kernels.means import cluster_sums
 from kviz.kernels.space import Space
 
 MOST_POINTS = 2_000
@@ -27,14 +28,14 @@ class Silhouettes:
     def __init__(self, space: Space) -> None:
         self.rows = sample_rows(len(space), MOST_POINTS)
         self.sampled = len(self.rows) < len(space)
-        self._distances = space.between_rows(self.rows, self.rows)
+        self._distances = space.among(self.rows)
 
     def of(self, labels: Labels) -> Silhouette | None:
         """None when there is no second cluster to compare with."""
         _, own, sizes = np.unique(labels[self.rows], return_inverse=True, return_counts=True)
         if len(sizes) < 2:
             return None
-        totals = self._distances @ np.eye(len(sizes))[own]
+        totals = cluster_sums(self._distances, own, len(sizes)).T
         own_cells = np.arange(len(own)), own
         within = totals[own_cells] / np.maximum(sizes[own] - 1, 1)
         totals[own_cells] = np.inf

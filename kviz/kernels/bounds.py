@@ -39,7 +39,7 @@ class Bounds:
         return self._labels, np.concatenate([due[:0], *tied])
 
     def _due(self, centers: Floats) -> Rows:
-        if self._centers is not None and self._centers.shape == centers.shape:
+        if self._centers is not None:
             metric = self._space.metric
             shifts = np.sort(metric.length(metric.paired(centers, self._centers)))
             self._used = (self._used + float(shifts[-2:].sum())) * (1 + MARGIN)

@@ -50,8 +50,9 @@ class Metric:
         # Dividing by the largest difference keeps high powers from overflowing.
         largest: Floats = differences.max(axis=0)
         differences /= np.where(largest > 0, largest, 1)
-        differences **= self.p
-        total: Floats = reduce(np.add, differences)
+        # The usual order, 3, is many times quicker multiplied out.
+        powers = differences * differences**2 if self.p == 3 else differences**self.p
+        total: Floats = reduce(np.add, powers)
         return largest * total ** (1 / self.p)
 
     def paired(self, points: Floats, others: Floats) -> Floats:

@@ -36,7 +36,7 @@ class Space:
     def between_rows(self, rows: Rows, others: Rows) -> Floats:
         if self.matrix is not None:
             return self.matrix[np.ix_(rows, others)]
-        return self.metric.between(self.points[rows], self.points[others])
+        return self.metric.between(self.points.take(rows, 0), self.points.take(others, 0))
 
     def to_rows(self, others: Rows) -> Floats:
         """Every point's dissimilarity to each of `others`."""
@@ -55,18 +55,18 @@ class Space:
     def pairwise(self) -> Floats:
         if self.matrix is not None:
             return self.matrix
-        return remembered(self.fingerprint, self._measure_pairs)
+        return remembered(self.fingerprint, lambda: self.among(np.arange(len(self))))
 
-    def _measure_pairs(self) -> Floats:
-        count = len(self)
-        matrix = np.empty((count, count))
+    def among(self, rows: Rows) -> Floats:
+        """The rows' dissimilarities to each other. Each pair is measured once."""
+        matrix = np.empty((len(rows), len(rows)))
 
         def fill(band: slice) -> None:
             for block in blocks(band.stop, BAND_ROWS):
-                tile = self.metric.between(self.points[band], self.points[block])
+                tile = self.between_rows(rows[band], rows[block])
                 matrix[band, block], matrix[block, band] = tile, tile.T
 
-        shared(fill, blocks(count, 1, BAND_ROWS), matrix.size)
+        shared(fill, blocks(len(rows), 1, BAND_ROWS), matrix.size)
         return matrix
 
     def noise(self, dissimilarities: Floats, rows: Rows | slice = slice(None)) -> Floats:

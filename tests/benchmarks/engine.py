@@ -58,9 +58,17 @@ def cases(sizes, seed):
             yield [shape, f"{size:,} × {columns}", k], cloud(shape, size, columns, k, seed), k
 
 
+def redrawn(sizes, seed):
+    """The listed sizes for seed 0; for any other seed, as many drawn from the same ranges."""
+    bounds = np.min(sizes, axis=0), np.max(sizes, axis=0) + 1
+    return (
+        np.random.default_rng(seed).integers(*bounds, np.shape(sizes)).tolist() if seed else sizes
+    )
+
+
 def kmeans(seed):
     sizes = [(50_000, 2, 5), (200_000, 2, 8), (100_000, 8, 10), (50_000, 20, 4), (200_000, 20, 10)]
-    for heading, points, k in cases(sizes, seed):
+    for heading, points, k in cases(redrawn(sizes, seed), seed):
         peer = KMeans(k, init=points[:k], n_init=1, tol=0, max_iter=1000)
         ours = partial(last_frame, points, start={"indices": range(k)})
         times, (last, _) = race(ours, partial(peer.fit, points))
@@ -77,7 +85,8 @@ def peer_pam(method, points, k):
 
 
 def pam(seed):
-    for heading, points, k in cases([(2_000, 2, 3), (3_000, 5, 8), (5_000, 10, 15)], seed):
+    sizes = [(2_000, 2, 3), (3_000, 5, 8), (5_000, 10, 15)]
+    for heading, points, k in cases(redrawn(sizes, seed), seed):
         times, (last, peer, _) = race(
             partial(last_frame, points, algorithm="pam", start={"indices": range(k)}),
             partial(peer_pam, kmedoids.fastpam1, points, k),
@@ -132,6 +141,7 @@ def memory(seed):
         ("K-means, k = 10", "uniform", 200_000, 2, {"k": 10}),
         ("K-means, k = 10", "overlapping", 200_000, 20, {"k": 10}),
         ("K-means, k = 10", "uniform", 200_000, 20, {"k": 10}),
+        ("K-means, k = 30", "uniform", 200_000, 20, {"k": 30}),
     ]
     for name, shape, size, columns, options in runs:
         # Not ru_maxrss, which a child inherits from its parent.
