@@ -14,7 +14,7 @@ FRAME_OVERHEAD = 4096
 # A live run holds the points a few times over: as given, standardized, and in its kernels.
 DATA_COPIES = 4
 NAME_BYTES = 64
-GLANCE_SECONDS = 0.01
+GLANCE_SECONDS = 0.025
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,16 +7,18 @@ ROUNDED_DECIMALS = 3
 
 
 def format_number(value: float) -> str:
-    """Write short decimals in full; round the rest to three decimals or three figures."""
+    """Write short decimals in full; round the rest to three decimals, or two from 1000 up."""
     size = abs(value)
     if size == 0:
         return "0"
     if not 1e-6 <= size < 1e15:
         text = f"{value:.4g}"
+    elif size >= 1000:
+        text = f"{value:.2f}".rstrip("0").rstrip(".")
     else:
-        decimals = max(ROUNDED_DECIMALS, 2 - math.floor(math.log10(size)))
-        if size < 1e5 and math.isclose(value, round(value, EXACT_DECIMALS), rel_tol=1e-14):
-            decimals = EXACT_DECIMALS
+        is_short = math.isclose(value, round(value, EXACT_DECIMALS), rel_tol=1e-14)
+        rounded = max(ROUNDED_DECIMALS, 2 - math.floor(math.log10(size)))
+        decimals = EXACT_DECIMALS if is_short else rounded
         text = f"{value:.{decimals}f}".rstrip("0").rstrip(".")
     return text.replace("-", "−", 1) if value < 0 else text
 

@@ -26,7 +26,7 @@ export function connectDataMenu(session) {
   }
 
   function showOrigin() {
-    menu.value = session.state.origin ?? "own";
+    menu.value = session.state.origin ?? (session.state.lesson ? "lesson" : "own");
     if (!menu.value) menu.value = "own";
     find("#generate").hidden = !boot.shapes.includes(menu.value);
   }

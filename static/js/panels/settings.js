@@ -47,7 +47,11 @@ export function connectSettings(editor) {
       find(isComparing ? "#run-0 .run-head" : "#settings-home"),
       find("#settings-0"),
     ];
-    if (form.parentElement !== home) home.append(form);
+    if (form.parentElement === home) return;
+    // The tools take the header's free room, which leaves more height for two plots.
+    home.append(form);
+    if (isComparing) find("#settings-home").append(find("#tools"));
+    else find("#working").before(find("#tools"));
   });
 }
 

@@ -10,8 +10,8 @@ import { Job } from "./job.js";
 /** @typedef {{name: string, settings: Fields, seeds: number[], costs: number[], share_best: number}} Group */
 /** @typedef {{groups: Group[], best_cost: number, best_settings: Fields, optimum: number | null}} Restarts */
 
-const BINS = 12;
-const DOTS_ACROSS = 10;
+const BINS = 8;
+const DOTS_ACROSS = 8;
 
 /** @param {import("./tabs.js").Tabs} tabs */
 export function connectStarts(tabs) {
@@ -82,7 +82,7 @@ function figure({ groups, best_cost: best, optimum }, costName) {
   const high = Math.max(...groups.flatMap((group) => group.costs));
   const width = (high - low > 1e-9 * high ? high - low : high || 1) / BINS;
   const most = Math.max(...groups.map((group) => group.costs.length));
-  const rowHeight = 0.68 / Math.max(6, Math.ceil(most / DOTS_ACROSS));
+  const rowHeight = 0.8 / Math.max(6, Math.ceil(most / DOTS_ACROSS));
   const data = groups.map((group, band) => {
     const runs = runsOf(group).sort((a, b) => a.cost - b.cost);
     const bins = runs.map(({ cost }) => Math.round((cost - low) / width));
@@ -99,7 +99,7 @@ function figure({ groups, best_cost: best, optimum }, costName) {
       y: ranks.map((rank) => -band + 0.06 + rowHeight * Math.floor(rank / DOTS_ACROSS)),
       mode: "markers",
       marker: {
-        size: 7,
+        size: 6.5,
         color: runs.map(({ cost }) => colour(cost <= best * (1 + 1e-9) ? "accent" : "unassigned")),
       },
       customdata: runs.map((run) => run.settings),

@@ -85,7 +85,8 @@ export class TableView {
     this.table.inert = false;
     this.table.style.setProperty("--rows", String(1 + rows.length + Number(Boolean(footer))));
     const characters = header.reduce(
-      (sum, cell, column) => sum + 3 + Math.max(cell.text.length, rows[0]?.[column].text.length ?? 0),
+      (sum, cell, column) =>
+        sum + 3 + Math.max(cell.text.length, rows[0]?.[column].text.length ?? 0),
       0,
     );
     this.table.style.setProperty("--largest", `min(21px, ${175 / characters}cqw)`);
@@ -116,7 +117,8 @@ export class TableView {
     if (cell.cluster !== undefined) {
       content.append(chip(cell.cluster, Boolean(cell.is_heading && !cell.is_given)));
     }
-    content.append(make("span", { className: "value" }, cell.text));
+    const isInChip = content.querySelector(".center") && cell.text === `${(cell.cluster ?? 0) + 1}`;
+    content.append(make("span", { className: isInChip ? "unseen" : "value" }, cell.text));
     element.classList.toggle("best", Boolean(cell.is_best));
     element.classList.toggle("changed", Boolean(cell.is_changed));
     if (cell.point !== undefined) element.dataset.point = String(cell.point);

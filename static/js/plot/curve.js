@@ -5,6 +5,10 @@ import { colour } from "./palette.js";
 import { plainAxis } from "./plotly.js";
 
 const CHARACTER_PIXELS = 10;
+const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 4 });
+
+/** The exact cost stands beside the curve, so long ones can be cut. @type {(cost: number, text: string) => string} */
+const brief = (cost, text) => (cost >= 1000 && cost < 1e15 ? compact.format(cost) : text);
 
 /**
  * @param {RunFrame["curve"]} curve
@@ -18,18 +22,19 @@ export function curveFigure(curve, { index, lastIndex, preview, width }) {
   const all = preview ? [...costs, preview.cost] : costs;
   const [low, high] = all.length ? [Math.min(...all), Math.max(...all)] : [0, 1];
   const room = high - low || Math.abs(high) || 1;
-  const widest = CHARACTER_PIXELS * Math.max(3, ...curve.map(([, , text]) => text.length));
+  const texts = curve.map(([, cost, text, isEdit]) => (isEdit ? t("ui.edit") : brief(cost, text)));
+  const widest = CHARACTER_PIXELS * Math.max(3, ...texts.map((text) => text.length));
   const side = Math.min(width / 4, widest / 2 + 6);
-  const spacing = (width - 2 * side) / span;
+  const spacing = (width - 3 * side) / span;
 
-  let lastLabelled = -Infinity;
-  const labels = curve.map(([at, , text], position) => {
-    const isRepeat = text === curve[position - 1]?.[2];
-    if (isRepeat || (at - lastLabelled) * spacing < widest + 4) return "";
-    lastLabelled = at;
-    return text;
+  // Edits get their labels first; a new cost gets one where there is room.
+  const taken = curve.filter((entry) => entry[3]).map(([at]) => at);
+  const labels = curve.map(([at, , text, isEdit], position) => {
+    const isClear = taken.every((other) => Math.abs(other - at) * spacing > widest + 4);
+    if (!isEdit && (text === curve[position - 1]?.[2] || !isClear)) return "";
+    taken.push(at);
+    return texts[position];
   });
-  const edits = curve.filter(([, , , isEdit]) => isEdit);
   const markers = curve.map(([, , , isEdit]) => (isEdit ? 13 : Math.min(9, Math.max(3, spacing))));
   /** @type {Trace[]} */
   const data = [
@@ -46,7 +51,9 @@ export function curveFigure(curve, { index, lastIndex, preview, width }) {
         symbol: curve.map((entry) => (entry[3] ? "diamond" : "circle")),
       },
       text: labels,
-      textposition: "top center",
+      textposition: /** @type {any} */ (
+        costs.map((cost, i) => (costs[i - 1] - cost > room / 3 ? "top right" : "top center"))
+      ),
       textfont: { color: colour("ink") },
     },
   ];
@@ -59,28 +66,19 @@ export function curveFigure(curve, { index, lastIndex, preview, width }) {
       cliponaxis: false,
       line: { color, dash: "dot" },
       marker: { size: [0, 10], opacity: 1, symbol: "circle-open", line: { width: 2 } },
-      text: ["", `${preview.cost_text}?`],
-      textposition: "top center",
+      text: ["", `${brief(preview.cost, preview.cost_text)}?`],
+      textposition: "middle right",
       textfont: { color },
     });
   }
   const layout = {
-    margin: { l: side, r: side, t: 27, b: 9 },
+    margin: { l: side, r: 2 * side, t: 27, b: 9 },
     xaxis: { ...plainAxis(), visible: false, range: [first, first + span] },
     yaxis: {
       ...plainAxis(),
       visible: false,
       range: high > low ? [low, high] : [low - room, high + room],
     },
-    annotations: edits.slice(-3).map(([x, y]) => ({
-      x,
-      y,
-      text: t("ui.edit"),
-      showarrow: false,
-      xanchor: /** @type {const} */ ("right"),
-      xshift: -8,
-      yshift: y - low > room / 2 ? -8 : 2,
-    })),
   };
   return { data, layout };
 }

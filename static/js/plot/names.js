@@ -13,12 +13,12 @@ export function nameSides(names, pixels, centers, labels) {
   const around =
     (radius) =>
     ([x, y]) => ({ x, y, width: radius, height: radius });
-  const taken = [...pixels.map(around(7)), ...centers.map(around(12))];
+  const taken = [...pixels.map(around(7)), ...centers.map(around(12.5))];
   /** @type {(a: Box, b: Box) => boolean} */
   const meet = (a, b) =>
     Math.abs(a.x - b.x) < a.width + b.width && Math.abs(a.y - b.y) < a.height + b.height;
   return pixels.map(([x, y], row) => {
-    const size = { width: 5.5 * names[row].length, height: 9 };
+    const size = { width: 2 + 6 * names[row].length, height: 9 };
     const sides = {
       "top center": { x, y: y - 22, ...size },
       "middle right": { x: x + 14 + size.width, y, ...size },
@@ -28,9 +28,10 @@ export function nameSides(names, pixels, centers, labels) {
     const order = Object.entries(sides);
     // A name above the point would sit on a spoke that leaves upwards.
     const [centerX, centerY] = labels ? centers[labels[row]] : [x, y];
-    const free = (y - centerY > Math.abs(x - centerX) ? order.reverse() : order).find(([, box]) => !taken.some((other) => meet(box, other)));
+    const free = (2 * (y - centerY) > Math.abs(x - centerX) ? order.reverse() : order).find(
+      ([, box]) => !taken.some((other) => meet(box, other)),
+    );
     if (free) taken.push(free[1]);
     return free?.[0];
   });
 }
-

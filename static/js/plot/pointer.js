@@ -101,8 +101,7 @@ export class Pointer {
 
   /** @param {Place} pixel @returns {number} a position among the centers, or -1 */
   centerAt(pixel) {
-    const { view, subject } = this.scatter;
-    const centers = subject?.frame.centers ?? [];
+    const { view, centers } = this.scatter;
     return centers.findLastIndex(
       (center) => gap(view.toPixel(center), pixel) <= CENTER_SIZE / 2 + 2,
     );
@@ -154,7 +153,11 @@ export class Pointer {
   #describeCenter(pixel) {
     const [frame, position] = [this.scatter.subject?.frame, this.centerAt(pixel)];
     if (!frame || position < 0) this.mark(null);
-    else this.mark(frame.centers[position], t("ui.center", { number: frame.ids[position] + 1 }));
+    else
+      this.mark(
+        this.scatter.centers[position],
+        t("ui.center", { number: frame.ids[position] + 1 }),
+      );
   }
 }
 

@@ -22,20 +22,13 @@ function blank(width, height) {
 /**
  * @param {string} source
  * @param {Projection} view
+ * @param {"top" | "bottom"} yanchor Plotly takes two layers with the same anchor for one
  * @returns {Partial<import("plotly.js").Image>}
  */
-export function layer(source, view) {
+export function layer(source, view, yanchor) {
   const size = { sizex: view.right - view.left, sizey: view.top - view.bottom };
-  return {
-    source,
-    xref: "x",
-    yref: "y",
-    x: view.left,
-    y: view.top,
-    sizing: "stretch",
-    layer: "below",
-    ...size,
-  };
+  const place = { x: view.left, y: view[yanchor], yanchor };
+  return { source, xref: "x", yref: "y", sizing: "stretch", layer: "below", ...place, ...size };
 }
 
 /**

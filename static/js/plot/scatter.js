@@ -20,6 +20,7 @@ import { Projection, Viewport } from "./viewport.js";
  */
 
 const KEPT_LAYERS = 4;
+const LIFT_PIXELS = 70;
 const DIGIT_PIXELS = 10;
 
 export class Scatter {
@@ -58,6 +59,11 @@ export class Scatter {
     return new Projection(this.viewport, this.chart.width, this.chart.height, margin);
   }
 
+  /** Where the centers are drawn. */
+  get centers() {
+    return this.#drawn?.centers ?? [];
+  }
+
   /** @param {Subject} subject */
   show(subject) {
     this.subject = subject;
@@ -94,6 +100,10 @@ export class Scatter {
   #picture({ canvas, frame, explanation = null }) {
     const preview = explanation ? explanation.preview : frame.preview;
     const { labels, centers } = preview ?? frame;
+    const { view } = this;
+    // On a number line the centers float above it, or they would hide their points.
+    /** @type {(place: Place) => Place} */
+    const lift = ([x, y]) => [x, canvas.is_line ? LIFT_PIXELS * view.perPixel[1] : y];
     const sizes = frame.roulette && decoded(frame.roulette.sizes);
     let bytes = /** @type {Uint8Array | null} */ (null);
     return {
@@ -101,9 +111,10 @@ export class Scatter {
       frame,
       explanation,
       preview,
-      centers,
       sizes,
-      view: this.view,
+      view,
+      lift,
+      centers: centers.map(lift),
       // Not decoded at all when the cloud was painted ahead.
       get labels() {
         bytes ??= labels ? decoded(labels) : null;
@@ -129,6 +140,7 @@ export class Scatter {
     const made = layer(
       cloudImage(canvas.places, picture.labels, frame.ids, picture.sizes, view),
       view,
+      "top",
     );
     this.#clouds = [{ parts, layer: made }, ...this.#clouds.slice(0, KEPT_LAYERS)];
     return made;
@@ -163,7 +175,7 @@ export class Scatter {
     const grid = { width: Math.min(800, view.width), height: Math.min(600, view.height) };
     const runs = await subject.regions({ left, right, top, bottom, ...grid }).catch(() => null);
     if (!runs) return null;
-    const made = layer(regionsImage(runs, subject.frame.ids, grid), view);
+    const made = layer(regionsImage(runs, subject.frame.ids, grid), view, "bottom");
     this.#regions = [{ key, layer: made }, ...this.#regions.slice(0, KEPT_LAYERS)];
     return made;
   }

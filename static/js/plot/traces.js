@@ -7,6 +7,8 @@ import { escaped } from "./plotly.js";
 export const MOST_VECTOR_POINTS = 100;
 const MOST_SPOKES = 60;
 const MOST_NAMED = 32;
+const MOST_NUMBERED = 15;
+const MOST_TRAIL_STOPS = 4;
 export const CENTER_SIZE = 30;
 
 /**
@@ -16,6 +18,7 @@ export const CENTER_SIZE = 30;
  * @property {Explanation | null} explanation
  * @property {SwapPreview | null} preview
  * @property {Place[]} centers
+ * @property {(place: Place) => Place} lift where a center at that place is drawn
  * @property {Uint8Array | null} labels
  * @property {Uint8Array | null} sizes
  * @property {import("./viewport.js").Projection} view
@@ -70,15 +73,20 @@ function spokes(picture) {
 }
 
 /** @param {Picture} picture */
-function trails({ frame }) {
-  const moved = frame.trails.map((path) => (path.length > 1 ? path : []));
-  const colours = moved.flatMap((path, position) =>
-    path.length ? Array(path.length + 1).fill(colourOf(frame.ids[position])) : [],
+function trails({ frame, lift }) {
+  const moved = frame.trails.flatMap((path, position) =>
+    path.length > 1 ? [{ path: path.map(lift), id: frame.ids[position] }] : [],
   );
-  return trace("trails", joined(moved.filter((path) => path.length)), {
-    mode: frame.centers.length > 12 ? "lines" : "lines+markers",
+  // A long trail marks only where it began.
+  const size = moved.flatMap(({ path }) => [
+    ...path.map((_, stop) => (stop && path.length > MOST_TRAIL_STOPS ? 0 : 10)),
+    0,
+  ]);
+  const color = moved.flatMap(({ path, id }) => Array(path.length + 1).fill(colourOf(id)));
+  return trace("trails", joined(moved.map(({ path }) => path)), {
+    mode: moved.length > 12 ? "lines" : "lines+markers",
     line: { color: colour("ink"), width: 2, dash: "dot" },
-    marker: { size: 10, color: colour("card"), line: { width: 3, color: colours } },
+    marker: { size, opacity: 1, color: colour("card"), line: { width: 3, color } },
   });
 }
 
@@ -110,7 +118,8 @@ function points(picture) {
   const rows = count > MOST_VECTOR_POINTS ? [] : [...Array(count).keys()];
   const places = rows.map((row) => placeOf(canvas, row));
   const clusters = rows.map((row) => (picture.labels ? frame.ids[picture.labels[row]] : -1));
-  const usual = count > MOST_NAMED ? 12 : 17;
+  const isNamed = count <= (canvas.names ? MOST_NAMED : MOST_NUMBERED);
+  const usual = isNamed && !canvas.is_line ? 17 : 12;
   // A point under a center grows to its size, unseen, which moves its name clear.
   const covered = new Set(centers.map(String));
   const size = rows.map((row) => {
@@ -127,7 +136,7 @@ function points(picture) {
     color: clusters.map(colourOf),
     line: { width: 1, color: colour("card") },
   };
-  if (count > MOST_NAMED) return trace("points", places, { mode: "markers", marker });
+  if (!isNamed) return trace("points", places, { mode: "markers", marker });
   const names = rows.map((row) => nameOf(canvas, row));
   const sides = nameSides(
     names,
@@ -194,7 +203,12 @@ function remarks({ canvas, explanation, preview, view }) {
     {
       mode: "text",
       text: notes.map(([, text]) => text),
-      textfont: { size: 19, weight: 700, shadow: clearing(), color: notes.map(([, , name]) => colour(name)) },
+      textfont: {
+        size: 19,
+        weight: 700,
+        shadow: clearing(),
+        color: notes.map(([, , name]) => colour(name)),
+      },
     },
   );
 }

@@ -2,7 +2,9 @@
 
 /** @typedef {{left: number, right: number, bottom: number, top: number}} Bounds */
 
-const PADDING = 0.11;
+// Room around the data for names and centers.
+const PADDING_PIXELS = 38;
+const PADDING_SHARE = 0.08;
 const MOST_STRETCH = 12;
 const BLANK_SHEET = { left: 0, right: 10, bottom: 0, top: 10 };
 
@@ -47,10 +49,10 @@ export class Viewport {
     const [width, height] = [right - left, top - bottom];
     const isSliver = Math.max(width / height, height / width) > MOST_STRETCH && width && height;
     const fallback =
-      Math.max(width, height) || Math.max(10, Math.abs(left) / 1e6, Math.abs(top) / 1e6);
+      Math.max(width, height) / 4 || Math.max(10, Math.abs(left) / 1e6, Math.abs(top) / 1e6);
     this.isEqual = wantsEqual && !isSliver;
     this.middle = [(left + right) / 2, (bottom + top) / 2];
-    this.spans = [width || fallback, height || fallback].map((span) => span * (1 + 2 * PADDING));
+    this.spans = [width || fallback, height || fallback];
   }
 
   /**
@@ -78,7 +80,10 @@ export class Projection {
     this.margin = margin;
     this.width = Math.max(1, width - margin.l - margin.r);
     this.height = Math.max(1, height - margin.t - margin.b);
-    const perPixel = [spans[0] / this.width, spans[1] / this.height];
+    const perPixel = [this.width, this.height].map((size, axis) => {
+      const padding = Math.min(size / 4, Math.max(PADDING_PIXELS, size * PADDING_SHARE));
+      return spans[axis] / (size - 2 * padding);
+    });
     this.perPixel = isEqual ? perPixel.map(() => Math.max(...perPixel)) : perPixel;
     this.left = middle[0] - (this.perPixel[0] * this.width) / 2;
     this.right = middle[0] + (this.perPixel[0] * this.width) / 2;
