@@ -52,13 +52,15 @@ def capped_totals(space: Space, groups: Sequence[tuple[Rows, Floats]]) -> Floats
 
     def add_up(task: tuple[int, Rows, Floats]) -> Floats:
         _, rows, caps = task
-        total = np.zeros(count)
+        parts = blocks(len(rows), count, SHARED_BLOCK_CELLS)
+        total, room = np.zeros(count), np.empty((parts[0].stop, count))
         # Unbuffered, `clip` sees one cap a row and runs twice as fast as `minimum`. The setting
         # belongs to this thread, and ends with the `errstate`.
         with np.errstate():
             np.setbufsize(16)
-            for block in blocks(len(rows), count, SHARED_BLOCK_CELLS):
-                capped = matrix.take(rows[block], axis=0)
+            for block in parts:
+                # In its default mode, `take` would fill a copy first.
+                capped = matrix.take(rows[block], 0, room[: block.stop - block.start], mode="clip")
                 total += capped.clip(0.0, caps[rows[block], None], out=capped).sum(axis=0)
         return total
 
