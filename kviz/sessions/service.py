@@ -12,7 +12,6 @@ from typing import Any
 
 from kviz import limits
 from kviz.data.dataset import Dataset
-from kviz.data.lessons import lesson_part
 from kviz.engine.posing import check_enough, revised
 from kviz.engine.sources import check_one_source
 from kviz.errors import InputError
@@ -45,6 +44,7 @@ from kviz.sessions.requests import (
 )
 from kviz.sessions.store import Record, StaleRecordError, Store
 from kviz.sessions.timeline import Scene, Timeline
+from kviz.teaching.lessons import lesson_part
 
 # Any large odd number: successive redraws get seeds that no neighbouring run has.
 REDRAW_STRIDE = 2_654_435_761

@@ -10,7 +10,7 @@ from kviz.model.table import Column, Table
 from kviz.wording import Value, render
 from kviz.wording.numbers import format_change
 
-WINDOW_LINES = 40
+WINDOW_LINES = 20
 MOST_WIDE_LINES = 8
 BEST_FIRST = -1
 
@@ -36,6 +36,7 @@ class Grid(TypedDict):
     rows: list[list[Cell]]
     footer: list[Cell] | None
     offset: int
+    limit: int
     count: int
     size: int
     has_best_first: bool
@@ -86,6 +87,7 @@ def grid(table: Table, window: Window, language: str) -> Grid:
         rows=rows,
         footer=footer,
         offset=offset,
+        limit=window.limit,
         count=len(lines),
         size=table.size,
         has_best_first=table.merit is not None and table.size > MOST_WIDE_LINES,

@@ -3,10 +3,10 @@
 from typing import Any
 
 from kviz.algorithms import algorithms
-from kviz.data.lessons import lessons
 from kviz.model.problem import Algorithm, Problem
 from kviz.sessions.service import Session
 from kviz.sessions.timeline import Scene
+from kviz.teaching.lessons import lessons
 from kviz.views.scene import scene_view
 from kviz.wording import Joined, render, say
 from kviz.working.distances import metric_name

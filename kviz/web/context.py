@@ -32,10 +32,10 @@ def services() -> Services:
 
 
 def language() -> str:
-    chosen = request.args.get("lang") or request.cookies.get("kviz-language")
-    if chosen in LANGUAGES:
-        return chosen
-    return request.accept_languages.best_match(LANGUAGES, LANGUAGES[0])
+    """The first language on offer among the address's, the page's switch and the browser's."""
+    chosen = request.args.get("lang"), request.cookies.get("kviz-language")
+    accepted = (tag.partition("-")[0].lower() for tag in request.accept_languages.values())
+    return next((code for code in (*chosen, *accepted) if code and code in LANGUAGES), LANGUAGES[0])
 
 
 def to_json(value: object) -> bytes:

@@ -9,10 +9,10 @@ from pydantic import Field
 from kviz import limits
 from kviz.data.examples import examples
 from kviz.data.generators import MAKERS
-from kviz.data.lessons import lessons
 from kviz.errors import NotFoundError
 from kviz.model.settings import MetricName
 from kviz.model.validation import Name, Schema, parse
+from kviz.teaching.lessons import lessons
 from kviz.views.state import algorithms_view
 from kviz.views.worksheet import sheets
 from kviz.web.context import language, services

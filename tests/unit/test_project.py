@@ -1,0 +1,104 @@
+"""Rules of the codebase: every message exists and is used, and imports point one way."""
+
+import re
+from string import Formatter
+from typing import get_args
+
+import pytest
+
+from kviz.algorithms import algorithms
+from kviz.data.examples import examples
+from kviz.data.generators import MAKERS
+from kviz.model.frame import StopReason
+from kviz.model.settings import MetricName
+from kviz.wording import LANGUAGES, catalogue, render, say
+from kviz.wording.numbers import format_number
+from tests.servers import ROOT
+
+PATTERNS = ("kviz/**/*.py", "kviz/data/examples/*.toml", "templates/**/*.html", "static/js/**/*.js")
+SOURCE = "\n".join(path.read_text("utf-8") for pattern in PATTERNS for path in ROOT.glob(pattern))
+LAYERS = [
+    "arrays", "limits", "wording", "errors", "kernels", "data", "model", "working", "algorithms",
+    "engine", "analysis", "api", "teaching", "sessions", "views", "web",
+]  # fmt: skip
+
+
+def composed_keys():
+    """The keys that the code puts together from a family and a name."""
+    options = {
+        name: schema
+        for algorithm in algorithms().values()
+        for name, schema in algorithm.options.model_json_schema()["properties"].items()
+    }
+    reforms = re.findall(r'Reform\("(\w+)"', SOURCE)
+    dialogs = (ROOT / "templates/parts/dialogs.html").read_text("utf-8")
+    families = {
+        "algorithm": algorithms(),
+        "metric": get_args(MetricName),
+        "option": options,
+        "choice": [choice for schema in options.values() for choice in schema.get("enum", ())],
+        "origin": [*examples(), *MAKERS],
+        "heading": get_args(StopReason),
+        "stop": get_args(StopReason),
+        "phase": [*re.findall(r'\.then\(\s*"(\w+)"', SOURCE), *reforms],
+        "tab": re.findall(r'call panel\("(\w+)"\)', SOURCE),
+        "tool": re.findall(r'"(\w+)"', re.search(r"for tool in \((.*?)\)", SOURCE)[1]),
+        "ui.start": ["place", "kmeans++", *(s for a in algorithms().values() for s in a.starts)],
+        "ui.role": re.findall(r'"(\w+)"', re.search(r"const ROLES = \[(.*?)\]", SOURCE)[1]),
+    }
+    for name, choices in re.findall(r'\("(\w+)", \((".*?")\)\),', dialogs):
+        families[f"read.{name}"] = ["label", *re.findall(r'"(\w+)"', choices)]
+    return {f"{family}.{name}" for family, names in families.items() for name in names}
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_no_message_is_missing_or_unused(language):
+    families = {key.partition(".")[0] for key in catalogue("en")}
+    quoted = re.findall(r"""["']([a-z]+)((?:\.\w+)+)["']""", SOURCE)
+    written = {family + rest for family, rest in quoted if family in families and rest != ".html"}
+    assert set(catalogue(language)) == written | composed_keys()
+
+
+def test_translations_take_the_same_values():
+    def slots(text):
+        return {name for _, name, _, _ in Formatter().parse(text) if name}
+
+    for key, text in catalogue("en").items():
+        assert slots(catalogue("zh")[key]) == slots(text), key
+
+
+def test_chinese_uses_the_textbook_terms():
+    text = "".join(catalogue("zh").values())
+    assert all(term in text for term in ("质心", "中心点", "簇", "相异度", "代价"))
+
+
+def test_a_name_is_never_taken_for_a_template():
+    assert render(say("point.numbered", name="{0.__class__}")) == "point {0.__class__}"
+
+
+@pytest.mark.parametrize(
+    ("value", "text"),
+    [
+        (12.0, "12"),
+        (0.1 + 0.2, "0.3"),
+        (43 / 3, "14.333"),
+        (-0.0, "0"),
+        (-2.5, "−2.5"),
+        (116.397128, "116.397128"),
+        (1700000000.5, "1700000000.5"),
+        (1 / 30000, "0.0000333"),
+        (1e100, "1e+100"),
+    ],
+)
+def test_numbers(value, text):
+    assert format_number(value) == text
+
+
+def test_imports_point_one_way():
+    package = ROOT / "kviz"
+    for path in set(package.rglob("*.py")) - {package / "__init__.py"}:
+        layer = path.relative_to(package).parts[0].removesuffix(".py")
+        text = path.read_text("utf-8")
+        for imported in re.findall(r"^from kviz(?:\.| import )(\w+)", text, re.M):
+            assert LAYERS.index(imported) <= LAYERS.index(layer), f"{path} imports {imported}"
+        assert layer == "web" or "flask" not in text
