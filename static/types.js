@@ -23,6 +23,7 @@
  * @property {Cell[][]} rows
  * @property {Cell[] | null} footer
  * @property {number} offset
+ * @property {number} limit
  * @property {number} count
  * @property {number} size
  * @property {boolean} has_best_first

@@ -68,7 +68,7 @@ def center_heading(problem: Problem, center: Floats, medoid: int | None, cluster
         return center
     if medoid is not None:
         return problem.dataset.name(medoid)
-    return say("cluster.numbered", number=cluster + 1)
+    return cluster + 1
 
 
 def term(number: float) -> Value:

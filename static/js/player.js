@@ -99,12 +99,14 @@ export function connectPlayer(session) {
 function showWhenBusy(session) {
   let timer = 0;
   session.on("busy", () => {
+    find("#timeline").ariaBusy = "true";
     timer = setTimeout(() => {
       find("#busy").hidden = !session.state.id;
     }, BUSY_AFTER_MILLISECONDS);
   });
   session.on("idle", () => {
     clearTimeout(timer);
+    find("#timeline").ariaBusy = null;
     find("#busy").hidden = true;
   });
 }

@@ -7,6 +7,7 @@ import { onPress } from "../notices.js";
 
 const TYPING_PAUSE_MILLISECONDS = 250;
 const NO_COLUMN = -1;
+const ROLES = ["use", "name", "class", "skip"];
 
 /**
  * @param {Blob} file
@@ -162,7 +163,7 @@ function showReading(reading, form) {
         : "skip";
   });
   const headings = reading.headings.map((heading, column) => {
-    const choices = ["use", "name", "class", "skip"].map(
+    const choices = ROLES.map(
       (role) => new Option(t(`ui.role.${role}`), role, false, role === roles[column]),
     );
     const select = make(

@@ -7,7 +7,6 @@ import { attempt, copyText, onPress } from "../notices.js";
 import { chip } from "../plot/palette.js";
 
 const BEST_FIRST = -1;
-const WINDOW_LINES = 40;
 const MOST_HEAT_PERCENT = 30;
 
 export class TableView {
@@ -17,6 +16,8 @@ export class TableView {
   window = {};
   /** @type {Grid | null} */
   grid = null;
+  /** Whether the cells on show belong to an earlier frame or request. */
+  isStale = true;
   #requests = 0;
 
   /**
@@ -49,14 +50,14 @@ export class TableView {
     const request = ++this.#requests;
     this.source = source;
     this.window = window;
-    this.table.inert = !known;
+    this.isStale = true;
     const grid = known ?? (await this.session.look("table", { ...source, ...window }));
     if (request === this.#requests) this.#draw(grid);
   }
 
   /** @param {number} direction */
   async turnPage(direction) {
-    const offset = (this.grid?.offset ?? 0) + direction * WINDOW_LINES;
+    const offset = (this.grid?.offset ?? 0) + direction * (this.grid?.limit ?? 0);
     const exists = offset >= 0 && offset < (this.grid?.size ?? 0);
     if (exists) await this.load(this.source, { ...this.window, offset });
     return exists;
@@ -82,7 +83,7 @@ export class TableView {
     setPressed(this.#part(".best-first"), this.window.sort === BEST_FIRST);
     /** @type {(cells: Cell[], scope: string) => HTMLElement} */
     const row = (cells, scope) => make("tr", {}, ...cells.map((cell) => this.#cell(cell, scope)));
-    this.table.inert = false;
+    this.isStale = false;
     this.table.style.setProperty("--rows", String(1 + rows.length + Number(Boolean(footer))));
     const characters = header.reduce(
       (sum, cell, column) =>

@@ -29,7 +29,7 @@ export function connectTable(tabs, spotlight) {
     picked = "";
     spotlight.explain(null);
     showActions();
-    view.table.inert = true;
+    view.isStale = true;
     return session.scene.runs[0].table ? showWorking() : showLater();
   });
 
@@ -71,13 +71,13 @@ export function connectTable(tabs, spotlight) {
 
   view.table.addEventListener("click", (event) => {
     const button = /** @type {HTMLElement} */ (event.target).closest("[data-pick]");
-    if (!(button instanceof HTMLElement)) return;
+    if (!(button instanceof HTMLElement) || view.isStale) return;
     button.focus();
     pick(button);
   });
   view.table.addEventListener("keydown", async (event) => {
     const cell = /** @type {HTMLElement} */ (event.target).closest("td");
-    if (!cell || !ARROWS[event.key]) return;
+    if (!cell || !ARROWS[event.key] || view.isStale) return;
     event.preventDefault();
     const next = await neighbour(view, cell, ARROWS[event.key]);
     next?.focus();

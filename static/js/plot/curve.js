@@ -8,7 +8,10 @@ const CHARACTER_PIXELS = 10;
 const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 4 });
 
 /** The exact cost stands beside the curve, so long ones can be cut. @type {(cost: number, text: string) => string} */
-const brief = (cost, text) => (cost >= 1000 && cost < 1e15 ? compact.format(cost) : text);
+function brief(cost, text) {
+  if (cost < 1000 || cost >= 1e15) return text;
+  return cost < 1e5 ? cost.toFixed() : compact.format(cost);
+}
 
 /**
  * @param {RunFrame["curve"]} curve

@@ -1,0 +1,109 @@
+"""A browser tab on kviz, with the actions and readings that the tests share."""
+
+from playwright.sync_api import expect
+
+from tests.servers import ROOT
+
+# Through Plotly's own axes, so that the page's arithmetic is checked against what is drawn.
+TO_PIXEL = """(plot, [x, y]) => {
+  const { xaxis, yaxis } = plot._fullLayout, box = plot.getBoundingClientRect();
+  return [box.left + xaxis._offset + xaxis.d2p(x), box.top + yaxis._offset + yaxis.d2p(y)];
+}"""
+SETTLED = """async () => {
+  for (let calm = 0; calm < 4; ) {
+    await new Promise(requestAnimationFrame);
+    calm = document.getAnimations().length || document.querySelector("[aria-busy]") ? 0 : calm + 1;
+  }
+}"""
+
+
+class Tab:
+    def __init__(self, page, server):
+        self.page, self.server, self.problems = page, server, []
+        self.status, self.cost = page.get_by_role("status"), page.locator("#cost")
+        self.expects_refusals = False
+        page.set_default_timeout(30_000)
+        page.on("console", self._logged)
+        page.on("pageerror", lambda error: self.problems.append(error.stack))
+        page.on("dialog", lambda dialog: self.problems.append(dialog.message))
+        page.on("request", self._requested)
+
+    def _logged(self, message):
+        is_expected = self.expects_refusals and "Failed to load resource" in message.text
+        if message.type == "error" and not is_expected:
+            self.problems.append(message.text)
+
+    def _requested(self, request):
+        if not request.url.startswith((self.server.url, "data:", "blob:")):
+            self.problems.append(f"outside request: {request.url}")
+
+    def open(self, path=""):
+        self.page.goto(path if "://" in path else self.server.url + path)
+        self.page.wait_for_selector("#plot .xtick")
+        return self
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def press(self, *names):
+        for name in names:
+            self.button(name).first.click()
+
+    def menu(self, item):
+        self.press("Menu", item)
+
+    def tab(self, name):
+        self.page.get_by_role("tab", name=name).click()
+        expect(self.page.get_by_role("tabpanel", name=name)).to_be_visible()
+
+    def choose(self, label, value):
+        self.page.get_by_role("combobox", name=label, exact=True).first.select_option(value)
+        self.settle()
+
+    def type(self, text):
+        self.page.fill("#coordinates", text)
+        self.page.keyboard.press("Enter")
+        self.settle()
+
+    def says(self, text):
+        expect(self.status).to_contain_text(text)
+
+    def settle(self):
+        self.page.evaluate(SETTLED)
+
+    def pixel(self, x, y, plot="#plot"):
+        self.settle()
+        return self.page.locator(plot).evaluate(TO_PIXEL, [x, y])
+
+    def drag(self, start, end, *, release=True):
+        start, end = self.pixel(*start), self.pixel(*end)
+        self.page.mouse.move(*start)
+        self.page.mouse.down()
+        self.page.mouse.move(*end, steps=5)
+        if release:
+            self.page.mouse.up()
+
+    def trace(self, name, plot="#plot"):
+        self.settle()
+        find = "(plot, name) => plot.data.find((trace) => trace.name === name)"
+        return self.page.locator(plot).evaluate(find, name)
+
+    def places(self, name, plot="#plot"):
+        trace = self.trace(name, plot) or {"x": [], "y": []}
+        return [[x, y] for x, y in zip(trace["x"], trace["y"], strict=True) if x is not None]
+
+    def download(self, item):
+        with self.page.expect_download() as started:
+            self.menu(item)
+        return started.value.path()
+
+    def violations(self):
+        """What axe-core finds wrong with the page as it is now."""
+        if not self.page.evaluate("'axe' in window"):
+            self.page.evaluate(
+                (ROOT / "node_modules/axe-core/axe.min.js").read_text("utf-8") + ";0"
+            )
+        found = self.page.evaluate(
+            "axe.run({resultTypes: ['violations']}).then((r) => r.violations)"
+        )
+        return [(rule["id"], [node["html"][:120] for node in rule["nodes"][:3]]) for rule in found]
