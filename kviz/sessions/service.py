@@ -68,6 +68,10 @@ class Sessions:
         record = self.store.get(session_id)
         return self._load(record if at is None else replace(record, cursor=at))
 
+    def following(self, session: Session) -> Session:
+        """The session one phase on, without going there."""
+        return self._stepped(session, Step(by="phase"))
+
     def shared(self, token: str) -> Session:
         return self._load(self.store.get(token, is_share=True))
 

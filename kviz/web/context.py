@@ -38,6 +38,12 @@ def language() -> str:
     return next((code for code in (*chosen, *accepted) if code and code in LANGUAGES), LANGUAGES[0])
 
 
+def theme() -> str:
+    """Empty unless the reader has overridden the system's."""
+    chosen = request.cookies.get("kviz-theme", "")
+    return chosen if chosen in ("light", "dark") else ""
+
+
 def to_json(value: object) -> bytes:
     return orjson.dumps(value, np.ndarray.tolist, orjson.OPT_SERIALIZE_NUMPY)
 

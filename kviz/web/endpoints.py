@@ -10,6 +10,7 @@ from pydantic import BaseModel
 
 from kviz.model.validation import Schema, parse
 from kviz.sessions.service import Session
+from kviz.views.scene import scene_view
 from kviz.views.state import frames_view, page_view
 from kviz.web.context import from_json, json_reply, language, services
 
@@ -20,7 +21,7 @@ View = Callable[..., Any]
 
 
 class ReplyForm(Schema):
-    view: Literal["full", "page", "none"] = "full"
+    view: Literal["full", "page", "next", "none"] = "full"
 
 
 @dataclass(frozen=True)
@@ -79,6 +80,8 @@ def session_reply(session: Session) -> dict[str, Any]:
     form = reply_form()
     if form == "page":
         return page_view(session, language())
+    if form == "next":
+        return scene_view(services().sessions.following(session), language())
     brief = {
         "id": session.record.id,
         "index": session.scene.index,

@@ -12,7 +12,7 @@ from kviz.sessions.service import Sessions
 from kviz.sessions.store import Store
 from kviz.web import assets, failures, guards, openapi
 from kviz.web.config import Config
-from kviz.web.context import Services, json_reply, language
+from kviz.web.context import Services, json_reply, language, theme
 from kviz.web.routes import analysis, files, pages, practice, sessions, working
 from kviz.wording import Value, render, say
 
@@ -27,7 +27,7 @@ def create_app(config: Config | None = None) -> Flask:
     app.url_map.merge_slashes = False
     store = Store(config.data_dir, config.disk_budget_mb)
     app.extensions["kviz"] = Services(config, Sessions(store), Gate())
-    app.jinja_env.globals.update(t=_worded, language=language)
+    app.jinja_env.globals.update(t=_worded, language=language, theme=theme)
     for part in (guards, failures, assets):
         part.install(app)
     for blueprint in (pages.blueprint, *(api.blueprint for api in APIS)):

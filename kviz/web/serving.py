@@ -3,11 +3,17 @@
 import logging
 import socket
 import sys
+import threading
+import time
+from contextlib import suppress
+from typing import Any
 
 from flask import Flask
+from waitress import wasyncore
 from waitress.server import create_server
 
 from kviz import limits
+from kviz.api import run
 
 # Enough that the heavy work which the gates admit always leaves some free for steps.
 THREADS = 24
@@ -15,6 +21,9 @@ THREADS = 24
 CONNECTIONS = 500 if sys.platform == "win32" else 4_000
 # A step needs the interpreter lock many times, and waits this long behind a busy thread each time.
 SWITCH_SECONDS = 0.0002
+# Each turn of waitress's loop visits every open connection. Resting in proportion lets a turn
+# serve several requests, and leaves the interpreter to the threads that answer them.
+REST_PER_CONNECTION = 8e-6
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -26,17 +35,28 @@ def serve(app: Flask, listener: socket.socket) -> None:
     """Until interrupted."""
     sys.setswitchinterval(SWITCH_SECONDS)
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+    threading.Thread(target=_warm_up, daemon=True).start()
+    channels: dict[int, Any] = {}
     create_server(
         app,
+        map=channels,
         sockets=[listener],
         threads=THREADS,
         connection_limit=_connections_allowed(),
         backlog=CONNECTIONS,
-        asyncore_use_poll=True,
         channel_request_lookahead=1,  # lets a long job see that its client has gone
         max_request_body_size=2 * limits.MAX_SAVED_BYTES,
         ident="kviz",
-    ).run()
+    )
+    with suppress(KeyboardInterrupt):
+        while True:
+            wasyncore.loop(timeout=1, use_poll=True, map=channels, count=1)
+            time.sleep(len(channels) * REST_PER_CONNECTION)
+
+
+def _warm_up() -> None:
+    """SciPy loads on first use, which should not be the first step before a class."""
+    list(run(example="seven-point"))
 
 
 def _connections_allowed() -> int:

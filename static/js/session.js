@@ -4,7 +4,7 @@
 // settings or data changed, "scene" for each new picture, "ahead" when the next one has arrived,
 // "busy" and "idle" around commands, and "trouble" when a step could not be stored.
 
-import { ask, decoded, send } from "./api.js";
+import { ask, decoded } from "./api.js";
 import { afterPaint, newestWins } from "./timing.js";
 
 const FINISH_SLICE_SECONDS = 0.25;
@@ -32,7 +32,7 @@ export class Session extends EventTarget {
   constructor() {
     super();
     addEventListener("pagehide", () => {
-      if (!this.#isStored) this.#storeCursor(this.state.id, this.scene.index);
+      if (!this.#isStored) this.#storeCursor(this.state.id, this.scene.index, "none");
     });
   }
 
@@ -163,7 +163,8 @@ export class Session extends EventTarget {
     this.scene = state.scene;
     this.#scenes = new Map([[state.scene.index, Promise.resolve(state.scene)]]);
     this.#emit("state", { isNew });
-    this.#show(state.scene);
+    this.#emit("scene");
+    this.#lookAhead(state.scene);
   }
 
   /**
@@ -198,49 +199,56 @@ export class Session extends EventTarget {
     }
     await this.#loadCanvases(this.state, scene, signal);
     signal.throwIfAborted();
-    this.#show(scene);
+    this.scene = scene;
+    this.#emit("scene");
     this.#isStored = false;
-    this.#storing = this.#storeSoon(this.state.id, scene.index);
+    this.#storing = this.#storeSoon(this.state.id, scene);
   }
 
   /** @param {Scene} scene */
-  #show(scene) {
-    this.scene = scene;
-    this.#emit("scene");
-    if (scene.is_last) return;
-    afterPaint()
-      .then(() => (this.scene === scene ? this.#fetchScene(scene.index + 1) : null))
-      .then((next) => this.scene === scene && this.#emit("ahead", next))
-      .catch(() => {}); // the step itself will ask again, and report
+  async #lookAhead(scene) {
+    await afterPaint();
+    if (this.scene !== scene || scene.is_last) return;
+    // If this fails, the step itself will ask again, and report.
+    const coming = await this.#fetchScene(scene.index + 1).catch(() => null);
+    if (coming && this.scene === scene) this.#emit("ahead", coming);
   }
 
   /** @param {number} index */
   #fetchScene(index) {
-    const scenes = this.#scenes;
-    let scene = scenes.get(index);
-    if (!scene) {
-      scene = ask(this.path("scene"), { query: { at: index }, signal: this.#abort.signal });
-      scene.catch(() => scenes.delete(index));
-      scenes.set(index, scene);
-      if (scenes.size > CACHED_SCENES) scenes.delete([...scenes.keys()][0]);
-    }
+    const query = { at: index };
+    const { signal } = this.#abort;
+    return this.#scenes.get(index) ?? this.#keep(index, ask(this.path("scene"), { query, signal }));
+  }
+
+  /**
+   * @param {number} index
+   * @param {Promise<Scene>} scene
+   */
+  #keep(index, scene) {
+    const scenes = this.#scenes.set(index, scene);
+    scene.catch(() => scenes.delete(index));
+    if (scenes.size > CACHED_SCENES) scenes.delete([...scenes.keys()][0]);
     return scene;
   }
 
-  #storeSoon = newestWins(async (/** @type {string} */ id, /** @type {number} */ index) => {
-    await this.#storeCursor(id, index);
-    this.#isStored = index === this.scene.index;
+  /** One request stores the step and brings the scene after it. */
+  #storeSoon = newestWins(async (/** @type {string} */ id, /** @type {Scene} */ scene) => {
+    const next = scene.index + 1;
+    const wantsNext = this.scene === scene && !scene.is_last && !this.#scenes.has(next);
+    const reply = this.#storeCursor(id, scene.index, wantsNext ? "next" : "none");
+    if (wantsNext) this.#keep(next, reply);
+    this.#lookAhead(scene);
+    await reply.catch((error) => this.#emit("trouble", error));
+    this.#isStored = scene === this.scene;
   });
 
   /**
    * @param {string} id
    * @param {number} index
+   * @param {string} view
    */
-  #storeCursor(id, index) {
-    const call = { query: { view: "none" }, body: { to: index }, keepalive: true };
-    return send(`sessions/${id}/step`, call).then(
-      (response) => response.text().catch(() => {}),
-      (error) => this.#emit("trouble", error),
-    );
+  #storeCursor(id, index, view) {
+    return ask(`sessions/${id}/step`, { query: { view }, body: { to: index }, keepalive: true });
   }
 }

@@ -34,7 +34,7 @@ export class Stage {
       const isComparing = session.state.runs.length > 1;
       document.body.classList.toggle("comparing", isComparing);
       this.sections[1].hidden = !isComparing;
-      if (!isComparing) this.scatters[1].subject = null;
+      if (!isComparing) this.scatters[1].show(null);
       if (isNew) this.#titles = "";
     });
     session.on("scene", () => {
@@ -70,12 +70,10 @@ export class Stage {
    * @param {Canvas} canvas
    */
   glimpse(scene, canvas) {
-    const drawn = scene.runs.map((frame, run) => {
+    scene.runs.forEach((frame, run) => {
       this.narrations[run].show(scene, frame, null);
-      this.scatters[run].glider.forget();
-      return this.scatters[run].show({ canvas, frame });
+      this.scatters[run].sketch({ canvas, frame });
     });
-    return Promise.all(drawn);
   }
 
   /**

@@ -49,15 +49,11 @@ async def join(server, token):
     return connection, path
 
 
-async def student(connection, path, as_page, times):
+async def student(connection, path, view, times):
     await asyncio.sleep(random.random())
     for index in range(1, SECONDS + 1):
         start = time.perf_counter()
-        if as_page:
-            await connection.call(f"{path}/scene?at={index}")
-            await connection.call(f"{path}/step?view=none", {"to": index})
-        else:
-            await connection.call(f"{path}/step", {"to": index})
+        await connection.call(f"{path}/step?view={view}", {"to": index})
         times.append(time.perf_counter() - start)
         await asyncio.sleep(max(0, 1 - times[-1]))
 
@@ -73,7 +69,7 @@ async def heavy(server, route, body, **session):
         connection.writer.close()
 
 
-async def lesson(server, size, *, as_page=False, with_heavy_work=False):
+async def lesson(server, size, *, view="next", with_heavy_work=False):
     """Each student draws a start of their own, so no two share a cached run."""
     teacher = server.call("sessions", {"generator": {"shape": "uniform", "size": 300}, "k": 6})
     token = server.call(f"sessions/{teacher['id']}/share", {})["token"]
@@ -90,7 +86,7 @@ async def lesson(server, size, *, as_page=False, with_heavy_work=False):
     )
     tasks, times = [asyncio.create_task(job) for job in jobs], []
     outcomes = await asyncio.gather(
-        *(student(*seat, as_page, times) for seat in seats), return_exceptions=True
+        *(student(*seat, view, times) for seat in seats), return_exceptions=True
     )
     errors = sum(outcome is not None for outcome in outcomes) + sum(task.done() for task in tasks)
     for task in tasks:
@@ -115,15 +111,15 @@ def main():
     rows = [
         row(name, CLASS, measured(CLASS, **options))
         for name, options in (
-            ("One request a step", {}),
+            ("Steps as the page makes them", {}),
             ("The same, beside PAM and a sweep", {"with_heavy_work": True}),
-            ("Two requests a step, as the page makes", {"as_page": True}),
-            ("The same, beside PAM and a sweep", {"as_page": True, "with_heavy_work": True}),
+            ("Steps as a program makes them", {"view": "full"}),
+            ("The same, beside PAM and a sweep", {"view": "full", "with_heavy_work": True}),
         )
     ]
     for size in LARGER_CLASSES:
         result = measured(size)
-        rows.append(row("One request a step", size, result))
+        rows.append(row("Steps as the page makes them", size, result))
         if result["p95"] > TARGET or result["errors"]:
             break
     header = ("Load", "Students", "All open the link", "Median", "p95", "Errors", "Memory")

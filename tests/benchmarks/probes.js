@@ -1,13 +1,22 @@
 // Measurements taken inside the page.
 
-const painted = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+// The first task after the next frame, ahead of anything that the page has put off until then.
+const painted = () =>
+  new Promise((done) =>
+    requestAnimationFrame(() => scheduler.postTask(done, { priority: "user-blocking" })),
+  );
 const rest = (milliseconds) => new Promise((done) => setTimeout(done, milliseconds));
 
-/** Resolves on the first painted frame after Plotly has drawn the next picture. */
-async function nextPicture(plot) {
-  await new Promise((done) => plot.once("plotly_afterplot", done));
-  const images = [...plot.querySelectorAll("image")];
-  await Promise.all(images.map((image) => image.decode()));
+/** Resolves on the first painted frame that shows the next picture. */
+async function nextPicture(run) {
+  const sources = (selector) =>
+    [...run.querySelectorAll(selector)].map((image) => [image, image.href.baseVal]);
+  const loaded = new Map(sources("image"));
+  await new Promise((done) => run.addEventListener("pictured", done, { once: true }));
+  const loading = sources(".plot[id] image").filter(
+    ([image, source]) => loaded.get(image) !== source,
+  );
+  await Promise.all(loading.map(([image]) => image.decode()));
   await painted();
 }
 
@@ -27,11 +36,11 @@ window.probes = {
   async press(selector) {
     await rest(250 + Math.random() * 17);
     const start = performance.now();
-    const drawn = nextPicture(document.querySelector("#plot"));
+    const drawn = nextPicture(document.querySelector("#run-0"));
     document.querySelector(selector).click();
     await drawn;
     const time = performance.now() - start;
-    const isGliding = document.querySelector(".tracecenters .point")?.getAnimations().length;
+    const isGliding = document.querySelector("#plot .tracecenters .point")?.getAnimations().length;
     return { time, rate: isGliding ? await framesPerSecond(450) : null };
   },
 
@@ -60,7 +69,7 @@ window.probes = {
     for (let turn = 0; turn < 15; turn++) {
       await rest(120);
       const start = performance.now();
-      const drawn = ["#plot", "#plot-rival"].map((id) => nextPicture(document.querySelector(id)));
+      const drawn = ["#run-0", "#run-1"].map((id) => nextPicture(document.querySelector(id)));
       move(turn);
       await Promise.all(drawn);
       times.push(performance.now() - start);

@@ -53,7 +53,7 @@ def k_means(server, size, seed):
         "Finish": post("step", {"by": "end"}),
         "Jump on the timeline": post("step", {"to": 9}),
         "Back": post("step", {"to": 8}),
-        "Add a point": post("points", {"add": [[120, 120]]}),
+        "Move a point": post("points", {"move": [{"row": 0, "to": [120, 120]}]}),
         "Points for the plot": get("canvas"),
         "A window of the distance table": get("table"),
         "Regions": get("regions?left=0&right=100&top=100&bottom=0&width=640&height=520"),

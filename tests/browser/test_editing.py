@@ -87,15 +87,17 @@ def test_both_results_follow_a_drag(visit):
     assert tab.places("centers") == [approx([2.2, 2.2])]
     tab.drag((5, 5), (4, 3), release=False)
     expect(tab.cost).to_have_text("8.8")
-    assert (tab.places("centers"), tab.places("centers", "#plot-rival")) == (
-        [approx([2, 1.8])],
-        [[2, 2]],
-    )
+    expect(tab.page.locator(".sketch")).to_have_count(2)
     expect(tab.page.locator("#run-1 .other-score")).to_have_text("J = 9")
     tab.page.mouse.up()
     tab.settle()
     tab.says("converged")
     assert tab.places("points", "#plot-rival")[-1] == [4, 3]
+    assert (tab.places("centers"), tab.places("centers", "#plot-rival")) == (
+        [approx([2, 1.8])],
+        [[2, 2]],
+    )
+    expect(tab.page.locator(".sketch")).to_have_count(0)
     tab.page.locator("#settings-1 [name=metric]").select_option("manhattan")
     tab.press("Finish")
     expect(tab.page.locator("#cost-rival")).to_have_text("7")

@@ -1,9 +1,11 @@
 """The HTML pages. Their links are relative, so they work under any path prefix."""
 
 from contextlib import suppress
+from functools import lru_cache
 from typing import Literal, get_args
 
-from flask import Blueprint, g, render_template, request
+from flask import Blueprint, current_app, g, render_template, request
+from jinja2 import Environment
 from pydantic import Field
 
 from kviz import limits
@@ -15,7 +17,7 @@ from kviz.model.validation import Name, Schema, parse
 from kviz.teaching.lessons import lessons
 from kviz.views.state import algorithms_view
 from kviz.views.worksheet import sheets
-from kviz.web.context import language, services
+from kviz.web.context import language, services, theme
 from kviz.wording import catalogue
 
 blueprint = Blueprint("pages", __name__)
@@ -29,19 +31,23 @@ class WorksheetRequest(Schema):
 
 @blueprint.get("/")
 def index() -> str:
-    spoken = language()
     if is_embed := "embed" in request.args:
         with suppress(NotFoundError):
             services().sessions.store.get(request.args.get("share", ""), is_share=True)
             g.may_be_framed = True
+    return _page(current_app.jinja_env, language(), theme(), is_embed)
+
+
+@lru_cache(maxsize=16)
+def _page(templates: Environment, spoken: str, theme: str, is_embed: bool) -> str:
+    """The page holds nothing of a session, so a whole class gets the same few."""
     boot = {
         "words": {key: text for key, text in catalogue(spoken).items() if key.startswith("ui.")},
         "algorithms": algorithms_view(spoken),
         "shapes": list(MAKERS),
         "max_upload_bytes": limits.MAX_UPLOAD_BYTES,
     }
-    return render_template(
-        "index.html",
+    return templates.get_template("index.html").render(
         boot=boot,
         is_embed=is_embed,
         examples=examples(),

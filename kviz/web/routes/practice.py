@@ -27,8 +27,8 @@ class Answering(Asking):
 
 def _question(id: str, at: int | None) -> Question | None:
     sessions = services().sessions
-    scene = sessions.get(id, at).scene
-    after = sessions.get(id, scene.index + 1).scene
+    session = sessions.get(id, at)
+    scene, after = session.scene, sessions.following(session).scene
     with sessions.gate.turn_for(scene.problems[0]):
         return question(scene.problems[0], scene.frames[0], after.frames[0])
 

@@ -1,53 +1,60 @@
-// Centers glide from where they were. Plotly has already drawn the true picture, and the motion
-// is only an offset that runs down to nothing, so nothing waits for it and it can be cut short.
+// Centers glide from where they were, and points fade to their new colours. The true picture is
+// already drawn, and the motion only runs down to it, so nothing waits and it can be cut short.
 
-const GLIDE_MILLISECONDS = 550;
+const TIMING = { duration: 550, easing: "ease-in-out" };
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 
 export class Glider {
   /** @type {Map<number, Place>} */
   #places = new Map();
+  /** @type {string[]} */
+  #fills = [];
   /** @type {Animation[]} */
   #motions = [];
 
-  /** @param {HTMLElement} plot */
-  constructor(plot) {
-    this.plot = plot;
-  }
-
   forget() {
     this.#places.clear();
+    this.#fills = [];
   }
 
   /**
-   * @param {number[]} ids
-   * @param {Place[]} centers
-   * @param {import("./viewport.js").Projection} view
+   * The class names here are Plotly's own; a browser test watches over them.
+   * @param {HTMLElement} plot
+   * @param {import("./traces.js").Picture} picture
    */
-  arrive(ids, centers, view) {
-    const before = this.#places;
-    this.#places = new Map(ids.map((id, position) => [id, centers[position]]));
-    if (String([...before]) === String([...this.#places])) return;
-    for (const motion of this.#motions.splice(0)) motion.cancel();
-    if (stillness.matches || !before.size) return;
+  arrive(plot, { frame, centers, view }) {
+    const all = (/** @type {string} */ selector) =>
+      /** @type {SVGElement[]} */ ([...plot.querySelectorAll(selector)]);
+    const points = all(".tracepoints .point");
+    const [places, fills] = [this.#places, this.#fills];
+    this.#places = new Map(frame.ids.map((id, position) => [id, centers[position]]));
+    this.#fills = points.map((point) => point.style.fill);
+    if (stillness.matches) return;
 
-    // These class names are Plotly's own; a browser test watches over them.
-    const markers = this.plot.querySelectorAll(".tracecenters .point");
-    const numbers = this.plot.querySelectorAll(".tracecenters .textpoint");
-    const timing = { duration: GLIDE_MILLISECONDS, easing: "ease-in-out" };
-    ids.forEach((id, position) => {
+    if (fills.length === points.length) {
+      points.forEach((point, row) => {
+        if (fills[row] !== this.#fills[row])
+          point.animate({ fill: [fills[row], this.#fills[row]] }, 300);
+      });
+    }
+    if (String([...places]) === String([...this.#places])) return;
+    for (const motion of this.#motions.splice(0)) motion.cancel();
+    if (!places.size) return;
+
+    const [markers, numbers] = [all(".tracecenters .point"), all(".tracecenters .textpoint")];
+    frame.ids.forEach((id, position) => {
       const to = view.toPixel(centers[position]);
-      const old = before.get(id);
+      const old = places.get(id);
       const from = old ? view.toPixel(old) : to;
       if (old && String(from) === String(to)) return;
       const translate = [`${from[0] - to[0]}px ${from[1] - to[1]}px`, "0 0"];
       for (const part of [markers[position], numbers[position]]) {
         if (part)
-          this.#motions.push(part.animate(old ? { translate } : { opacity: [0, 1] }, timing));
+          this.#motions.push(part.animate(old ? { translate } : { opacity: [0, 1] }, TIMING));
       }
     });
-    const spokes = this.plot.querySelector(".tracespokes");
-    if (spokes)
-      this.#motions.push(spokes.animate([{ opacity: 0 }, { opacity: 0, offset: 0.7 }, {}], timing));
+    for (const spokes of all(".tracespokes")) {
+      this.#motions.push(spokes.animate([{ opacity: 0 }, { opacity: 0, offset: 0.7 }, {}], TIMING));
+    }
   }
 }

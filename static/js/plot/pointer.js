@@ -23,7 +23,7 @@ export class Pointer {
     this.scatter = scatter;
     const { overlay } = this;
     overlay.append(this.#ring, this.#tip);
-    scatter.element.append(overlay);
+    scatter.chart.element.append(overlay);
     /** @type {{gesture: Gesture, start: Place, hasMoved: boolean} | null} */
     let held = null;
 

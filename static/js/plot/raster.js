@@ -1,12 +1,11 @@
 // Large clouds and regions, painted into images that Plotly shows as layers.
 
 import { make } from "../dom.js";
-import { colourOf, shapeOf } from "./palette.js";
+import { colour, colourOf, shapeOf } from "./palette.js";
+import { CENTER_SIZE } from "./traces.js";
 
 const MOST_OUTLINED_POINTS = 4000;
 const REGION_OPACITY = 0.14;
-
-/** @typedef {import("./viewport.js").Projection} Projection */
 
 /**
  * @param {number} width
@@ -19,31 +18,14 @@ function blank(width, height) {
   return /** @type {CanvasRenderingContext2D} */ (context);
 }
 
-/**
- * @param {string} source
- * @param {Projection} view
- * @param {"top" | "bottom"} yanchor Plotly takes two layers with the same anchor for one
- * @returns {Partial<import("plotly.js").Image>}
- */
-export function layer(source, view, yanchor) {
-  const size = { sizex: view.right - view.left, sizey: view.top - view.bottom };
-  const place = { x: view.left, y: view[yanchor], yanchor };
-  return { source, xref: "x", yref: "y", sizing: "stretch", layer: "below", ...place, ...size };
-}
-
-/**
- * @param {Float64Array} places
- * @param {Uint8Array | null} labels positions in `ids`
- * @param {number[]} ids
- * @param {Uint8Array | null} sizes from 0 to 255, in place of equal sizes
- * @param {Projection} view
- */
-export function cloudImage(places, labels, ids, sizes, view) {
+/** @param {import("./traces.js").Picture} picture */
+export function paintCloud({ canvas: { places }, frame: { ids }, labels, sizes, view }) {
   const count = places.length / 2;
   const scale = count > MOST_OUTLINED_POINTS ? 1 : Math.min(2, devicePixelRatio);
   const context = blank(view.width * scale, view.height * scale);
   const roominess = Math.min(1, Math.sqrt(view.width * view.height) / 500);
-  const radius = scale * Math.max(0.5, Math.min(5.5, (roominess * 34) / Math.cbrt(count)));
+  const radius =
+    scale * Math.max(0.5, Math.min(count > 30 ? 5.5 : 8, (roominess * 34) / Math.cbrt(count)));
   const [perX, perY] = view.perPixel.map((units) => scale / units);
   const paint = count > MOST_OUTLINED_POINTS ? squarePainter : outlinePainter;
   const painter = paint(context, labels ? ids : [-1]);
@@ -58,7 +40,39 @@ export function cloudImage(places, labels, ids, sizes, view) {
     );
   }
   painter.finish();
-  return context.canvas.toDataURL();
+  return context;
+}
+
+/**
+ * The points and centers, as an element that lies exactly over the plot's area.
+ * @param {import("./traces.js").Picture} picture
+ */
+export function sketchOf(picture) {
+  const { view, centers, frame } = picture;
+  const context = paintCloud(picture);
+  const { canvas } = context;
+  const { l, t } = view.margin;
+  context.scale(canvas.width / view.width, canvas.height / view.height);
+  context.translate(-l, -t);
+  Object.assign(context, { globalAlpha: 1, lineWidth: 2.5, strokeStyle: colour("ink") });
+  Object.assign(context, {
+    font: "bold 18px system-ui",
+    textAlign: "center",
+    textBaseline: "middle",
+  });
+  centers.forEach((center, position) => {
+    const [x, y] = view.toPixel(center);
+    context.beginPath();
+    context.arc(x, y, CENTER_SIZE / 2, 0, 2 * Math.PI);
+    context.fillStyle = colourOf(frame.ids[position]);
+    context.fill();
+    context.stroke();
+    context.fillStyle = colour("card");
+    context.fillText(String(frame.ids[position] + 1), x, y + 1);
+  });
+  canvas.className = "sketch";
+  canvas.style.cssText = `left: ${l}px; top: ${t}px; width: ${view.width}px; height: ${view.height}px`;
+  return canvas;
 }
 
 /**
@@ -111,9 +125,10 @@ function squarePainter(context, ids) {
 /**
  * @param {{labels: number[], lengths: number[]}} runs along the rows of a grid
  * @param {number[]} ids
- * @param {{width: number, height: number}} grid
+ * @param {number} width
+ * @param {number} height
  */
-export function regionsImage({ labels, lengths }, ids, { width, height }) {
+export function paintRegions({ labels, lengths }, ids, width, height) {
   const context = blank(width, height);
   context.globalAlpha = REGION_OPACITY;
   let cell = 0;
@@ -125,5 +140,5 @@ export function regionsImage({ labels, lengths }, ids, { width, height }) {
       cell += length;
     }
   });
-  return context.canvas.toDataURL();
+  return context;
 }

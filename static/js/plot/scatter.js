@@ -1,231 +1,180 @@
 // One run's plot.
+//
+// Plotly takes about a display frame to draw, so there are two graphs, one on top of the other.
+// The hidden one is drawn with the coming frame, and a step only has to exchange them.
 
 import { decoded } from "../api.js";
 import { newestWins } from "../timing.js";
+import { axesLayout, marginsFor } from "./axes.js";
 import { Glider } from "./glide.js";
-import { colour } from "./palette.js";
-import { Chart, escaped, plainAxis, plotlyReady } from "./plotly.js";
-import { cloudImage, layer, regionsImage } from "./raster.js";
-import { MOST_VECTOR_POINTS, traces } from "./traces.js";
+import { Layers } from "./layers.js";
+import { Chart, plotlyReady } from "./plotly.js";
+import { sketchOf } from "./raster.js";
+import { traces } from "./traces.js";
 import { Projection, Viewport } from "./viewport.js";
 
-/** @typedef {Partial<import("plotly.js").Image>} Layer */
-/** @typedef {(grid: Fields) => Promise<{labels: number[], lengths: number[]}>} RegionSource */
+/** @typedef {import("./traces.js").Picture} Picture */
 /**
  * @typedef {object} Subject
  * @property {Canvas} canvas
  * @property {RunFrame} frame
  * @property {Explanation | null} [explanation]
- * @property {RegionSource | null} [regions]
+ * @property {import("./layers.js").RegionSource | null} [regions]
  */
+/** @typedef {{chart: Chart, subject: Subject | null, picture: Picture | null}} Graph */
 
-const KEPT_LAYERS = 4;
 const LIFT_PIXELS = 70;
-const DIGIT_PIXELS = 10;
 
 export class Scatter {
   viewport = new Viewport();
-  /** @type {Subject | null} */
-  subject = null;
-  /** @type {{parts: unknown[], layer: Layer}[]} */
-  #clouds = [];
-  /** @type {{key: string, layer: Layer}[]} */
-  #regions = [];
-  /** @type {import("./traces.js").Picture | null} */
-  #drawn = null;
+  glider = new Glider();
+  #layers = new Layers();
+  /** @type {HTMLCanvasElement | null} */
+  #sketch = null;
+  #front;
+  #back;
 
   /** @param {HTMLElement} element */
   constructor(element) {
-    this.element = element;
-    this.glider = new Glider(element);
-    this.chart = new Chart(
-      element,
-      () => this.#figure(),
-      () => this.#afterDrawing(),
-    );
+    const twin = /** @type {HTMLElement} */ (element.cloneNode());
+    twin.removeAttribute("id");
+    element.after(twin);
+    this.#front = this.#graph(element);
+    this.#back = this.#graph(twin);
   }
 
-  get view() {
-    const { middle, spans } = this.viewport;
-    const digits = (Math.abs(middle[1]) + spans[1]).toFixed(
-      Math.max(0, Math.min(5, Math.ceil(-Math.log10(spans[1] / 10)))),
-    ).length;
-    const hasTitle = (this.subject?.canvas.titles[0].length ?? 0) > 1;
-    const room = hasTitle ? 24 : 0;
-    const left = this.subject?.canvas.is_line
-      ? 12
-      : 22 + room + DIGIT_PIXELS * Math.min(digits, 11);
-    const margin = { l: left, r: 12, t: this.subject?.canvas.caveat ? 26 : 10, b: 28 + room };
-    return new Projection(this.viewport, this.chart.width, this.chart.height, margin);
+  get chart() {
+    return this.#front.chart;
+  }
+
+  get subject() {
+    return this.#front.subject;
   }
 
   /** Where the centers are drawn. */
   get centers() {
-    return this.#drawn?.centers ?? [];
+    return this.#front.picture?.centers ?? [];
   }
 
-  /** @param {Subject} subject */
+  get view() {
+    const margin = marginsFor(this.subject?.canvas, this.viewport);
+    return new Projection(this.viewport, this.chart.width, this.chart.height, margin);
+  }
+
+  /** @param {Subject | null} subject */
   show(subject) {
-    this.subject = subject;
-    return this.chart.draw();
+    if (subject && this.#isPrepared(subject)) return this.#exchange();
+    this.#front.subject = subject;
+    this.chart.draw();
+  }
+
+  /** @param {Subject} subject the one likely to be shown next */
+  async prepare(subject) {
+    await plotlyReady;
+    await this.#layers.fetchRegions(subject, this.view);
+    Object.assign(this.#back, { subject, picture: null });
+    await this.#back.chart.draw();
   }
 
   /**
-   * Paint a coming frame's layers now, so that showing it takes next to nothing.
+   * Points and centers alone, quickly enough to follow a drag. The next picture clears it.
    * @param {Subject} subject
    */
-  async prepare(subject) {
-    if (!this.#drawn) return;
-    const picture = this.#picture(subject);
-    const layers = [this.#cloud(picture), await this.#fetchRegions(subject, picture.view)];
-    for (const each of layers) {
-      if (each?.source)
-        Object.assign(new Image(), { src: each.source })
-          .decode()
-          .catch(() => {});
-    }
+  sketch(subject) {
+    const { element } = this.chart;
+    const sketch = sketchOf(this.#picture(subject));
+    this.#sketch?.remove();
+    this.#sketch = element.appendChild(sketch);
+    this.glider.forget();
+    element.dispatchEvent(new Event("pictured", { bubbles: true }));
   }
 
   /** @param {"png" | "svg"} format */
   async image(format) {
-    const { width, height } = this.chart;
+    const { element, width, height } = this.chart;
     const options = { format, width, height, scale: format === "png" ? 2 : 1 };
-    return (await plotlyReady).toImage(this.element, options);
+    return (await plotlyReady).toImage(element, options);
+  }
+
+  /** @param {HTMLElement} element */
+  #graph(element) {
+    const onDrawn = () => graph === this.#front && this.#arrived();
+    /** @type {Graph} */
+    const graph = {
+      chart: new Chart(element, () => this.#figure(graph), onDrawn),
+      subject: null,
+      picture: null,
+    };
+    return graph;
+  }
+
+  /** @param {Subject} subject */
+  #isPrepared({ frame, canvas, explanation, regions }) {
+    const { picture, subject } = this.#back;
+    const isSame = picture?.frame === frame && picture.canvas === canvas && !explanation;
+    return isSame && picture.view.key === this.view.key && !regions === !subject?.regions;
+  }
+
+  #exchange() {
+    const [old, next] = [this.#front.chart.element, this.#back.chart.element];
+    [this.#front, this.#back] = [this.#back, this.#front];
+    const { id } = old;
+    old.removeAttribute("id");
+    next.id = id;
+    next.append(...old.querySelectorAll(".overlay"));
+    this.#arrived();
+  }
+
+  #arrived() {
+    const { picture, chart } = this.#front;
+    this.#sketch?.remove();
+    if (picture) this.glider.arrive(chart.element, picture);
+    chart.element.dispatchEvent(new Event("pictured", { bubbles: true }));
   }
 
   /**
    * @param {Subject} subject
-   * @returns {import("./traces.js").Picture}
+   * @returns {Picture}
    */
   #picture({ canvas, frame, explanation = null }) {
+    const { view } = this;
     const preview = explanation ? explanation.preview : frame.preview;
     const { labels, centers } = preview ?? frame;
-    const { view } = this;
     // On a number line the centers float above it, or they would hide their points.
     /** @type {(place: Place) => Place} */
     const lift = ([x, y]) => [x, canvas.is_line ? LIFT_PIXELS * view.perPixel[1] : y];
-    const sizes = frame.roulette && decoded(frame.roulette.sizes);
-    let bytes = /** @type {Uint8Array | null} */ (null);
     return {
       canvas,
       frame,
       explanation,
       preview,
-      sizes,
       view,
       lift,
       centers: centers.map(lift),
-      // Not decoded at all when the cloud was painted ahead.
-      get labels() {
-        bytes ??= labels ? decoded(labels) : null;
-        return bytes;
-      },
+      labels: labels === null ? null : decoded(labels),
+      sizes: frame.roulette && decoded(frame.roulette.sizes),
     };
-  }
-
-  /** @param {import("./traces.js").Picture} picture */
-  #cloud(picture) {
-    const { canvas, frame, preview, view } = picture;
-    if (canvas.places.length / 2 <= MOST_VECTOR_POINTS) return null;
-    const parts = [
-      canvas,
-      (preview ?? frame).labels,
-      frame.roulette?.sizes,
-      `${frame.ids}`,
-      view.key,
-      colour("card"),
-    ];
-    const kept = this.#clouds.find((cloud) => cloud.parts.every((part, i) => part === parts[i]));
-    if (kept) return kept.layer;
-    const made = layer(
-      cloudImage(canvas.places, picture.labels, frame.ids, picture.sizes, view),
-      view,
-      "top",
-    );
-    this.#clouds = [{ parts, layer: made }, ...this.#clouds.slice(0, KEPT_LAYERS)];
-    return made;
-  }
-
-  /**
-   * @param {Subject} subject
-   * @param {Projection} view
-   */
-  #regionsKey = ({ frame, canvas }, view) =>
-    [this.#serial(canvas), frame.centers, frame.ids, view.key, colour("card")].join();
-
-  /** @type {WeakMap<Canvas, number>} */
-  #serials = new WeakMap();
-
-  /** A new metric brings a new canvas. @param {Canvas} canvas */
-  #serial(canvas) {
-    if (!this.#serials.has(canvas)) this.#serials.set(canvas, performance.now());
-    return this.#serials.get(canvas);
-  }
-
-  /**
-   * @param {Subject} subject
-   * @param {Projection} view
-   */
-  async #fetchRegions(subject, view) {
-    if (!subject.regions || !subject.frame.centers.length) return null;
-    const key = this.#regionsKey(subject, view);
-    const kept = this.#regions.find((regions) => regions.key === key);
-    if (kept) return kept.layer;
-    const { left, right, top, bottom } = view;
-    const grid = { width: Math.min(800, view.width), height: Math.min(600, view.height) };
-    const runs = await subject.regions({ left, right, top, bottom, ...grid }).catch(() => null);
-    if (!runs) return null;
-    const made = layer(regionsImage(runs, subject.frame.ids, grid), view, "bottom");
-    this.#regions = [{ key, layer: made }, ...this.#regions.slice(0, KEPT_LAYERS)];
-    return made;
   }
 
   #catchUpRegions = newestWins(async () => {
-    if (this.subject && (await this.#fetchRegions(this.subject, this.view))) this.chart.draw();
+    if (this.subject && (await this.#layers.fetchRegions(this.subject, this.view)))
+      this.chart.draw();
   });
 
-  #figure() {
-    if (!this.subject) return null;
-    const picture = this.#picture(this.subject);
-    const { canvas, view } = picture;
-    let regions;
-    if (this.subject.regions && !picture.preview) {
-      const key = this.#regionsKey(this.subject, view);
-      regions = this.#regions.find((kept) => kept.key === key)?.layer;
-      if (!regions) this.#catchUpRegions();
-    }
-    this.#drawn = picture;
-    const longest = Math.max(Math.abs(view.left), Math.abs(view.right)) / view.tickStep(0, 44);
-    const tickPixels = longest > 1000 ? 130 : 44;
-    /** @type {(axis: number, range: number[]) => Partial<import("plotly.js").LayoutAxis>} */
-    const axisOf = (axis, range) => ({
-      ...plainAxis(),
-      range,
-      dtick: view.tickStep(axis, tickPixels),
-      tickangle: 0,
-      exponentformat:
-        Math.abs(Math.log10(Math.max(...range.map(Math.abs)) / 1e3)) > 8 ? "e" : "none",
-      title: { text: canvas.titles[0].length > 1 ? escaped(canvas.titles[axis]) : "", standoff: 4 },
-    });
-    const line = {
-      showticklabels: false,
-      showgrid: false,
-      zeroline: true,
-      zerolinecolor: colour("line"),
-    };
-    /** @type {Layout} */
-    const layout = {
-      margin: view.margin,
-      xaxis: axisOf(0, [view.left, view.right]),
-      yaxis: { ...axisOf(1, [view.bottom, view.top]), ...(canvas.is_line ? line : {}) },
-      images: [regions, this.#cloud(picture)].flatMap((each) => (each ? [{ ...each }] : [])),
-    };
-    return { data: traces(picture), layout };
-  }
-
-  #afterDrawing() {
-    if (!this.#drawn) return;
-    const { frame, centers, view } = this.#drawn;
-    this.glider.arrive(frame.ids, centers, view);
+  /** @param {Graph} graph */
+  #figure(graph) {
+    const { subject } = graph;
+    if (!subject) return null;
+    const picture = this.#picture(subject);
+    const wantsRegions = subject.regions && !picture.preview;
+    const regions = wantsRegions ? this.#layers.regions(subject, picture.view) : null;
+    if (wantsRegions && !regions && graph === this.#front) this.#catchUpRegions();
+    const isWhole = regions || !wantsRegions || graph === this.#front;
+    graph.picture = isWhole ? picture : null;
+    // Copies, because Plotly writes into what it is given.
+    const images = [regions, this.#layers.cloud(picture)].flatMap((layer) =>
+      layer ? [{ ...layer }] : [],
+    );
+    return { data: traces(picture), layout: { ...axesLayout(picture), images } };
   }
 }
