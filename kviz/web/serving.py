@@ -1,5 +1,6 @@
 """Running the app under waitress, set up for a full lecture hall."""
 
+import gc
 import logging
 import socket
 import sys
@@ -19,11 +20,10 @@ from kviz.api import run
 THREADS = 24
 # A browser holds up to six connections. On Windows, select() watches at most 512 sockets.
 CONNECTIONS = 500 if sys.platform == "win32" else 4_000
-# A step needs the interpreter lock many times, and waits this long behind a busy thread each time.
-SWITCH_SECONDS = 0.0002
 # Each turn of waitress's loop visits every open connection. Resting in proportion lets a turn
 # serve several requests, and leaves the interpreter to the threads that answer them.
-REST_PER_CONNECTION = 8e-6
+REST_PER_CONNECTION = 2e-5
+LONGEST_REST = 0.01
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -33,7 +33,6 @@ def listen(host: str, port: int) -> socket.socket:
 
 def serve(app: Flask, listener: socket.socket) -> None:
     """Until interrupted."""
-    sys.setswitchinterval(SWITCH_SECONDS)
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     threading.Thread(target=_warm_up, daemon=True).start()
     channels: dict[int, Any] = {}
@@ -51,12 +50,13 @@ def serve(app: Flask, listener: socket.socket) -> None:
     with suppress(KeyboardInterrupt):
         while True:
             wasyncore.loop(timeout=1, use_poll=True, map=channels, count=1)
-            time.sleep(len(channels) * REST_PER_CONNECTION)
+            time.sleep(min(LONGEST_REST, len(channels) * REST_PER_CONNECTION))
 
 
 def _warm_up() -> None:
     """SciPy loads on first use, which should not be the first step before a class."""
     list(run(example="seven-point"))
+    gc.freeze()  # or each full collection would stall the class to walk the libraries
 
 
 def _connections_allowed() -> int:
