@@ -8,10 +8,11 @@ import numpy as np
 from pydantic import Field
 
 from kviz.algorithms import kmeans, phrases
-from kviz.arrays import Floats, Labels, Rows
+from kviz.arrays import Floats, Labels
 from kviz.kernels.chance import sample_rows
+from kviz.kernels.means import cluster_sums
 from kviz.kernels.metric import Metric
-from kviz.kernels.partition import Partition, cluster_sums
+from kviz.kernels.partition import Partition
 from kviz.limits import MAX_K, MAX_POINTS
 from kviz.model.frame import Frame, StopReason
 from kviz.model.problem import Algorithm, Problem
@@ -118,29 +119,30 @@ def _merge(partition: Partition, ids: tuple[int, ...], limits: Thresholds) -> Re
     """Merge the closest pairs first, each cluster at most once."""
     metric, sizes, centers = partition.space.metric, partition.sizes, partition.centers.copy()
     gaps = metric.length(metric.between(centers, centers))
-    close = np.argwhere(np.triu(gaps * MARGIN < limits.min_separation, 1)).tolist()
-    partners = np.arange(len(ids))
-    owners, sentences = partners.copy(), []
-    for kept, lost in sorted(close, key=lambda pair: float(f"{gaps[*pair]:.12g}")):
-        if partners[kept] == kept and partners[lost] == lost:
-            partners[kept], partners[lost], owners[lost] = lost, kept, kept
+    pairs = np.argwhere(np.triu(np.ones_like(gaps), 1))
+    pairs = pairs[np.argsort([float(f"{gap:.12g}") for gap in gaps[*pairs.T]], kind="stable")]
+    owners, free, merged, sentences = np.arange(len(ids)), set(range(len(ids))), [], []
+    for line, (kept, lost) in enumerate(pairs.tolist()):
+        if gaps[kept, lost] * MARGIN < limits.min_separation and {kept, lost} <= free:
+            free -= {kept, lost}
+            owners[lost] = kept
             centers[kept] = np.average(centers[[kept, lost]], axis=0, weights=sizes[[kept, lost]])
+            merged.append(line)
             pair = {"first": ids[kept] + 1, "second": ids[lost] + 1, "gap": gaps[kept, lost]}
             sentences.append(say("isodata.merged", limit=limits.min_separation, **pair))
-    if not sentences:
+    if not merged:
         return None
     columns = [
-        number_column(c + 1, gaps[:, i], cluster=c, best=among(_merged_with(partners, i)))
-        for i, c in enumerate(ids)
+        *(
+            cluster_column(say("column.cluster"), side, is_given=True)
+            for side in np.take(ids, pairs.T)
+        ),
+        number_column(say("isodata.gap"), gaps[*pairs.T], best=among(np.array(merged))),
     ]
-    table = _table(say("isodata.gaps", limit=limits.min_separation), ids, columns)
+    table = Table(say("isodata.gaps", limit=limits.min_separation), columns, len(pairs))
     left, positions = np.unique(owners, return_inverse=True)
     labels = positions.astype(np.int8)[partition.labels]
     return Reform("merge", sentences, table, centers[left], [ids[c] for c in left], labels)
-
-
-def _merged_with(partners: Rows, cluster: int) -> Rows:
-    return np.setdiff1d(partners[[cluster]], cluster)
 
 
 def _split(

@@ -21,7 +21,7 @@ class Options(Schema):
 
 
 def seed(problem: Problem, frame: Frame) -> Iterator[Frame]:
-    points, metric = problem.space.points, problem.space.metric
+    points, metric = problem.space.points, problem.space.metric.for_squares
     weight_name = "D²" if problem.options(Options).weight == "squared" else "D"
     fractions = chance.fractions(problem.settings.seed, problem.k)
     if not len(frame.centers):
@@ -38,7 +38,9 @@ def seed(problem: Problem, frame: Frame) -> Iterator[Frame]:
 
 
 def weigh(problem: Problem, nearest: Floats) -> Floats:
-    metric, is_squared = problem.space.metric, problem.options(Options).weight == "squared"
+    """`nearest` is in the metric's `for_squares` form."""
+    metric = problem.space.metric.for_squares
+    is_squared = problem.options(Options).weight == "squared"
     return metric.square(nearest) if is_squared else metric.length(nearest)
 
 

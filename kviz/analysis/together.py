@@ -45,14 +45,14 @@ def batches(problem: Problem, count: int) -> list[slice]:
 
 def seeded_centers(problem: Problem, seeds: list[int]) -> Floats:
     """For each seed, the centers that its run has when it first assigns."""
-    points, k = problem.space.points, problem.k
+    points, k, metric = problem.space.points, problem.k, problem.space.metric.for_squares
     orders = [chance.shuffled_rows(len(points), seed) for seed in seeds]
     if not problem.algorithm.always_seeds:
         return np.array([points[chance.distinct_rows(points, order, k)] for order in orders])
     rows = [np.array([next(order) for order in orders])]
     distances = np.full((len(seeds), len(points)), np.inf)
     for fractions in np.array([chance.fractions(seed, k) for seed in seeds]).T[1:]:
-        distances = np.minimum(distances, problem.space.metric.between(points[rows[-1]], points))
+        distances = np.minimum(distances, metric.between(points[rows[-1]], points))
         rows.append(chance.spin_each(weigh(problem, distances), fractions)[0])
     return np.stack([points[drawn] for drawn in rows], axis=1)
 

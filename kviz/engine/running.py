@@ -8,7 +8,8 @@ import numpy as np
 
 from kviz.arrays import Rows
 from kviz.kernels import chance
-from kviz.kernels.partition import NO_ROWS, cluster_means, squared_error
+from kviz.kernels.means import cluster_means
+from kviz.kernels.partition import NO_ROWS, squared_error
 from kviz.model.frame import Frame
 from kviz.model.problem import Problem
 from kviz.wording import Value, say

@@ -41,7 +41,7 @@ def cluster_means(points: Floats, labels: Labels, centers: Floats) -> Floats:
 
 def squared_errors(space: Space, labels: Labels, centers: Floats) -> Floats:
     """J, for each run."""
-    metric, (count, width) = space.metric, space.points.shape
+    metric, (count, width) = space.metric.for_squares, space.points.shape
     clusters, places = _numbered_through(labels, centers), centers.reshape(-1, width)
     costs = np.zeros(labels.shape[:-1])
     for block in blocks(count, width):

@@ -61,6 +61,11 @@ class Metric:
         lengths = self.between(np.zeros((1, width)), differences.reshape(-1, width))
         return lengths.reshape(differences.shape[:-1])
 
+    @property
+    def for_squares(self) -> "Metric":
+        """The one to measure with before `square`: squaring a root would turn 2 into 2.000…04."""
+        return Metric(2, is_squared=True) if self.p == 2 else self
+
     def length(self, dissimilarities: Floats) -> Floats:
         return np.sqrt(dissimilarities) if self.is_squared else dissimilarities
 

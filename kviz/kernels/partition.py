@@ -4,12 +4,10 @@ import numpy as np
 
 from kviz.arrays import Floats, Labels, Rows
 from kviz.kernels.bounds import Bounds
-from kviz.kernels.means import cluster_means, cluster_sums, squared_errors
+from kviz.kernels.means import cluster_means, squared_errors
 from kviz.kernels.space import Space
 from kviz.kernels.tally import Tally
 from kviz.kernels.ties import nearest
-
-__all__ = ["NO_ROWS", "Partition", "cluster_means", "cluster_sums", "squared_error"]
 
 NO_ROWS: Rows = np.empty(0, np.intp)
 # With fewer points, keeping bounds and totals costs more than it saves.

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from kviz.arrays import Floats, Labels
-from kviz.kernels.partition import cluster_sums
+from kviz.kernels.means import cluster_sums
 from kviz.model.problem import Problem
 from kviz.model.table import Column, Explanation, Table
 from kviz.wording import Joined, Value, say

@@ -103,6 +103,22 @@ def measured(size, **options):
         return result | {"memory": psutil.Process(server.process.pid).memory_info().rss}
 
 
+def memory():
+    """Far more large sessions than the caches hold."""
+    with tempfile.TemporaryDirectory() as folder, Server(folder) as server:
+        process, rows = psutil.Process(server.process.pid), []
+        for number in range(1, 61):
+            size, algorithm = (5_000, "pam") if number % 10 == 0 else (200_000, "kmeans")
+            generator = {"shape": "uniform", "size": size, "seed": number}
+            created = server.call(
+                "sessions?view=none", {"generator": generator, "k": 8, "algorithm": algorithm}
+            )
+            server.call(f"sessions/{created['id']}/step?view=none", {"by": "end"})
+            if number % 20 == 0:
+                rows.append((number, f"{process.memory_info().rss >> 20} MB"))
+    report("Memory after finishing large runs", ("Sessions", "Server"), rows)
+
+
 def main():
     def row(name, size, result):
         times = (ms(result[key]) for key in ("joining", "median", "p95"))
@@ -124,6 +140,7 @@ def main():
             break
     header = ("Load", "Students", "All open the link", "Median", "p95", "Errors", "Memory")
     report("A full hall", header, rows)
+    memory()
 
 
 if __name__ == "__main__":

@@ -37,7 +37,7 @@ def test_seven_point_story():
 
 def test_seeding_weights_from_a():
     options = {"algorithm": "kmeans++", "k": 2, "start": {"indices": [0]}}
-    assert run(SEVEN, **options)[1].roulette.weights == approx([0, 4, 10, 61, 113])
+    assert run(SEVEN, **options)[1].roulette.weights.tolist() == [0, 4, 10, 61, 113]
     plain = run(SEVEN, options={"weight": "plain"}, **options)[1]
     assert plain.roulette.weights.sum() == approx(23.603, abs=5e-4)
 
