@@ -1,4 +1,7 @@
-"""Every stated limit. docs/deployment.md lists them for users."""
+"""Every stated limit. docs/deployment.md lists them for users.
+
+Stored sessions are read through the same schemas as requests, so a limit may rise but never fall.
+"""
 
 MAX_POINTS = 200_000
 MAX_COLUMNS = 50

@@ -1,8 +1,7 @@
 """ISODATA (Ball and Hall): K-means that also drops, merges and splits clusters."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import count
+from dataclasses import dataclass, replace
 
 import numpy as np
 from pydantic import Field
@@ -55,7 +54,6 @@ class Reform:
 
 def improve(problem: Problem, frame: Frame) -> Iterator[Frame]:
     limits = thresholds(problem)
-    new_ids = count(max(frame.ids) + 1)
     partition = Partition(problem.space, frame.centers, frame.labels, can_cycle=True)
     visited: set[bytes] = set()
     is_at_rest = False
@@ -67,16 +65,16 @@ def improve(problem: Problem, frame: Frame) -> Iterator[Frame]:
         elif partition.centers.tobytes() in visited:
             stop = "cycle"
         visited.add(partition.centers.tobytes())
-        yield (frame := kmeans.assigned(problem, frame, partition, stop))
+        frame = kmeans.assigned(problem, frame, partition, stop)
         if stop:
+            yield replace(frame, sentences=[*frame.sentences, say("isodata.now", k=len(frame.ids))])
             return
+        yield frame
         if drop := _drop(partition, frame.ids, limits):
             frame, partition = _reformed(problem, frame, drop, ends_iteration=False)
             yield frame
         partition.move()
-        reform = _merge(partition, frame.ids, limits) or _split(
-            problem, partition, frame.ids, limits, new_ids
-        )
+        reform = _merge(partition, frame.ids, limits) or _split(problem, partition, frame, limits)
         is_at_rest = reform is None
         yield (frame := kmeans.moved(problem, frame, partition, ends_iteration=is_at_rest))
         if reform:
@@ -87,8 +85,8 @@ def improve(problem: Problem, frame: Frame) -> Iterator[Frame]:
 def thresholds(problem: Problem) -> Thresholds:
     """Defaults scale with how far a typical point must reach to take in a tenth of the data."""
     points, given = problem.space.points, problem.options(Options)
-    sample = points[sample_rows(len(points), SAMPLE_SIZE)]
-    neighbour = min(len(sample) - 1, max(2, len(sample) // 10))
+    sample = np.unique(points[sample_rows(len(points), SAMPLE_SIZE)], axis=0)
+    neighbour = min(len(sample) - 1, max(1, len(sample) // 10))
     reach = np.median(np.sort(Metric().between(sample, sample), axis=1)[:, neighbour])
     spread = float(f"{1.8 * reach / np.sqrt(points.shape[1]):.3g}")
     return Thresholds(
@@ -146,13 +144,10 @@ def _merge(partition: Partition, ids: tuple[int, ...], limits: Thresholds) -> Re
 
 
 def _split(
-    problem: Problem,
-    partition: Partition,
-    ids: tuple[int, ...],
-    limits: Thresholds,
-    new_ids: Iterator[int],
+    problem: Problem, partition: Partition, frame: Frame, limits: Thresholds
 ) -> Reform | None:
     """Split along the widest column, one standard deviation to either side of the mean."""
+    ids, first_new = frame.ids, max(frame.next_id, len(frame.ids))
     sizes, labels, k = partition.sizes, partition.labels.copy(), len(ids)
     offsets = problem.space.points - partition.centers[labels]
     spreads = np.sqrt(cluster_sums(offsets**2, labels, k) / sizes[:, None])
@@ -162,7 +157,7 @@ def _split(
     if not len(wide):
         return None
     centers = np.vstack([partition.centers, partition.centers[wide]])
-    all_ids, sentences = [*ids, *(next(new_ids) for _ in wide)], []
+    all_ids, sentences = [*ids, *range(first_new, first_new + len(wide))], []
     for child, parent in enumerate(wide.tolist(), k):
         axis = widest[parent]
         centers[[parent, child], axis] += np.array([-1, 1]) * spreads[parent, axis]
@@ -208,6 +203,7 @@ def _reformed(
         centers=partition.centers,
         labels=partition.labels,
         cluster_ids=tuple(reform.ids),
+        next_id=max(frame.next_id, len(frame.ids), max(reform.ids) + 1),
         cost=partition.cost,
         ends_iteration=ends_iteration,
         line=f"code.{reform.phase}",
@@ -231,4 +227,5 @@ ALGORITHM = Algorithm(
     ),
     starts=kmeans.ALGORITHM.starts,
     options=Options,
+    options_in_force=lambda problem: vars(thresholds(problem)),
 )

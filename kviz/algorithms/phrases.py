@@ -40,7 +40,7 @@ def _first_assignment(problem: Problem, before: Frame, labels: Labels) -> Messag
         for cluster, number in enumerate(before.ids)
         if (rows := np.flatnonzero(labels == cluster).tolist())
     ]
-    return say("assign.listed", center=center, groups=Joined("; ", groups))
+    return say("assign.listed", center=center, groups=Joined(say("text.semicolon"), groups))
 
 
 def cost_change(problem: Problem, before: float | None, after: float) -> Message:

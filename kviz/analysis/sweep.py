@@ -11,6 +11,7 @@ from kviz.analysis.restarts import SEEDS
 from kviz.analysis.silhouette import Silhouettes
 from kviz.analysis.together import Ending, can_run_together, run_together, seeded_centers
 from kviz.arrays import Floats, Labels
+from kviz.engine.posing import in_data_units, in_space
 from kviz.kernels.chance import distinct_rows
 from kviz.model.frame import Frame
 from kviz.model.problem import Problem
@@ -73,7 +74,9 @@ def _endings(
 ) -> Job[Sequence[Frame | Ending]]:
     if seeded:
         starts = [
-            seeded[run["seed"]][: run["k"]] if "seed" in run else run["start"]["centers"]
+            seeded[run["seed"]][: run["k"]]
+            if "seed" in run
+            else in_space(problem, np.array(run["start"]["centers"]))
             for run in tries
         ]
         return (yield from run_together(problem, np.array(starts), progress))
@@ -101,4 +104,7 @@ def _starts(problem: Problem, previous: Frame | Ending | None) -> Iterator[dict[
     else:
         distances = space.metric.paired(space.points, previous.centers[previous.labels])
         centers = np.vstack([previous.centers, space.points[distances.argmax()]])
-        yield {"algorithm": "kmeans", "start": {"centers": centers.tolist()}}
+        yield {
+            "algorithm": "kmeans",
+            "start": {"centers": in_data_units(problem, centers).tolist()},
+        }

@@ -1,6 +1,8 @@
 """Data given as lists or arrays, checked and made into a data set."""
 
 from collections.abc import Sequence, Sized
+from dataclasses import replace
+from itertools import chain
 from numbers import Real
 from typing import Any, TypeVar
 
@@ -12,6 +14,7 @@ from kviz.data.dataset import Dataset
 from kviz.data.matrices import checked_matrix
 from kviz.errors import InputError, TooLargeError
 
+SEQUENCES = (list, tuple, np.ndarray)
 Entry = TypeVar("Entry")
 
 
@@ -27,6 +30,8 @@ def checked_points(points: Any, field: str = "points") -> Floats:
         raise TooLargeError(
             "error.too_many_points", field, count=len(points), limit=limits.MAX_POINTS
         )
+    if isinstance(points, np.ma.MaskedArray):
+        points = np.ma.filled(points.astype(float), np.nan)
     try:
         # As objects, so that NumPy takes neither "1" nor True for a number.
         array = np.asarray(points, dtype=None if hasattr(points, "__array__") else object)
@@ -57,7 +62,7 @@ def _length(points: Sized) -> int:
 def _refuse_non_numbers(cells: np.ndarray[Any, Any], field: str) -> None:
     for row, point in enumerate(cells):
         for cell in point:
-            if isinstance(cell, list | tuple | np.ndarray):
+            if isinstance(cell, SEQUENCES):
                 raise InputError("error.uneven_points", field)
             if isinstance(cell, bool) or not isinstance(cell, Real):
                 given = "{…}" if isinstance(cell, dict) else repr(cell)[:40]
@@ -79,15 +84,37 @@ def make_dataset(
 ) -> Dataset:
     if matrix is None:
         values = checked_points(points)
-        headings = one_each(columns, values.shape[1], "columns") or default_columns(values.shape[1])
-    elif points is None:
-        values, headings = checked_matrix(matrix, None)[0], ()
+        dataset = Dataset(values, columns=default_columns(values.shape[1]))
     else:
-        raise InputError("error.one_source", "matrix", sources=["points", "matrix"])
-    return Dataset(
-        values,
-        matrix is not None,
-        one_each(names, len(values), "names"),
-        headings,
-        one_each(classes, len(values), "classes"),
+        dataset = Dataset(
+            _symmetric(np.asarray(matrix) if hasattr(matrix, "__array__") else matrix),
+            is_matrix=True,
+        )
+    return relabelled(dataset, names, columns, classes)
+
+
+def _symmetric(rows: Any) -> Floats:
+    """A file's uneven pairs are averaged with a note. Here nobody would see one."""
+    if not isinstance(rows, np.ndarray) or rows.dtype.kind not in "iuf":
+        is_nested = isinstance(rows, SEQUENCES) and all(isinstance(row, SEQUENCES) for row in rows)
+        kinds = set(map(type, chain.from_iterable(rows))) if is_nested else {str}
+        if bool in kinds or not all(issubclass(kind, Real) for kind in kinds):
+            raise InputError("reading.matrix_not_numbers", "matrix")
+    matrix, notes = checked_matrix(rows, None)
+    if notes:
+        raise InputError("error.uneven_matrix", "matrix", **notes[0].values)
+    return matrix
+
+
+def relabelled(
+    dataset: Dataset,
+    names: Sequence[str] | None,
+    columns: Sequence[str] | None,
+    classes: Sequence[str] | None,
+) -> Dataset:
+    return replace(
+        dataset,
+        names=one_each(names, len(dataset), "names") or dataset.names,
+        columns=one_each(columns, len(dataset.columns), "columns") or dataset.columns,
+        classes=one_each(classes, len(dataset), "classes") or dataset.classes,
     )

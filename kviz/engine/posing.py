@@ -11,7 +11,7 @@ from kviz.data.dataset import Dataset
 from kviz.errors import InputError, TooLargeError
 from kviz.kernels.chance import distinct_rows
 from kviz.kernels.metric import Metric
-from kviz.kernels.space import RELATIVE_NOISE, Space
+from kviz.kernels.space import EPSILON, Space
 from kviz.model.problem import Algorithm, Problem
 from kviz.model.settings import DEFAULT_K, Settings
 from kviz.model.validation import one_of, parse
@@ -39,10 +39,6 @@ def revised(settings: Settings, changes: dict[str, Any]) -> Settings:
         old.pop("k", None)
     elif settings.given.kinds:
         old.setdefault("k", settings.given.size)
-    if changes.get("standardize", settings.standardize) != settings.standardize and (
-        settings.start_kind == "centers"
-    ):
-        old.pop("start", None)
     if changes.get("metric", settings.metric) != "minkowski":
         old.pop("p", None)
     return parse(Settings, old | changes)
@@ -89,19 +85,36 @@ def check_enough(problem: Problem, *, from_random_points: bool = False) -> None:
 def _space(dataset: Dataset, settings: Settings) -> Space:
     if dataset.is_matrix:
         return Space(np.empty((len(dataset), 0)), Metric(), dataset.values)
-    points = standardized(dataset.values) if settings.standardize else dataset.values
+    points = (
+        standardized(dataset.values, dataset.values) if settings.standardize else dataset.values
+    )
     return Space(frozen(points), settings.distance())
 
 
-def standardized(points: Floats) -> Floats:
-    """Z-scores, with the standard deviation over n. A constant column becomes zeros."""
+def standardized(places: Floats, points: Floats) -> Floats:
+    """`places` as z-scores of `points`, with the deviation over n. A constant column gives 0."""
     if not len(points):
-        return points
-    offsets = points - points.mean(axis=0)
-    spreads = offsets.std(axis=0)
-    varies = spreads > RELATIVE_NOISE * np.abs(points[0]) / 100
-    scores: Floats = np.divide(offsets, spreads, out=np.zeros_like(offsets), where=varies)
-    return scores
+        return places
+    middle = points.mean(axis=0)
+    offsets, spreads = places - middle, (points - middle).std(axis=0)
+    noise = 4 * EPSILON * np.abs(points).mean(axis=0)
+    is_off = (spreads > noise) & (np.abs(offsets) > noise)
+    with np.errstate(over="ignore"):
+        scores: Floats = np.divide(offsets, spreads, out=np.zeros_like(offsets), where=is_off)
+    return scores.clip(-limits.MAX_MAGNITUDE, limits.MAX_MAGNITUDE)
+
+
+def in_space(problem: Problem, places: Floats) -> Floats:
+    """From the data's own units to those that the run works in."""
+    return standardized(places, problem.dataset.values) if problem.settings.standardize else places
+
+
+def in_data_units(problem: Problem, places: Floats) -> Floats:
+    if not problem.settings.standardize or not len(places):
+        return places
+    points = problem.dataset.values
+    unscaled: Floats = points.mean(axis=0) + places * points.std(axis=0)
+    return unscaled.clip(-limits.MAX_MAGNITUDE, limits.MAX_MAGNITUDE)
 
 
 def _check_start(problem: Problem) -> None:

@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from kviz.arrays import Rows
+from kviz.engine.posing import in_space
 from kviz.kernels import chance
 from kviz.kernels.means import cluster_means
 from kviz.kernels.partition import NO_ROWS, squared_error
@@ -62,7 +63,7 @@ def opening(problem: Problem) -> Frame:
     how = say("start.random" if kind == "random" else "start.given")
     chosen: Value
     if kind == "centers":
-        centers, rows = np.array(problem.settings.given.centers), None
+        centers, rows = in_space(problem, np.array(problem.settings.given.centers)), None
         chosen = list(centers)
     else:
         rows = _start_rows(problem)

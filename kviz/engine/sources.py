@@ -1,6 +1,5 @@
 """Where a run's data comes from, and the settings that it brings along."""
 
-from dataclasses import replace
 from typing import Annotated, Any
 
 from pydantic import Field, WithJsonSchema
@@ -9,10 +8,10 @@ from kviz import limits
 from kviz.data.dataset import Dataset
 from kviz.data.examples import examples
 from kviz.data.generators import TWO_PART_SHAPES, Shape, generate
-from kviz.data.inputs import make_dataset, one_each
+from kviz.data.inputs import make_dataset, relabelled
 from kviz.errors import InputError
 from kviz.model.settings import Settings
-from kviz.model.validation import Name, Schema, Seed, one_of, parse
+from kviz.model.validation import Name, Names, Schema, Seed, one_of, parse
 
 SOURCES = ("points", "matrix", "example", "generator")
 
@@ -20,7 +19,6 @@ SOURCES = ("points", "matrix", "example", "generator")
 Numbers = Annotated[
     Any, WithJsonSchema({"type": "array", "items": {"type": "array", "items": {"type": "number"}}})
 ]
-Names = Annotated[list[Name], Field(max_length=limits.MAX_POINTS)]
 
 
 class Generator(Schema):
@@ -40,10 +38,11 @@ class DataSource(Schema):
     classes: Names | None = None
 
 
-def check_one_source(request: Schema, sources: tuple[str, ...]) -> None:
+def only_source(request: Schema, sources: tuple[str, ...]) -> str:
     given = [source for source in sources if getattr(request, source) is not None]
     if len(given) != 1:
         raise InputError("error.one_source", given[-1] if given else "points", sources=sources)
+    return given[0]
 
 
 def own_settings(dataset: Dataset) -> Settings:
@@ -51,22 +50,20 @@ def own_settings(dataset: Dataset) -> Settings:
     return Settings(algorithm="pam" if dataset.is_matrix else "kmeans")
 
 
-def named(dataset: Dataset, names: list[str] | None) -> Dataset:
-    if names is None:
-        return dataset
-    return replace(dataset, names=one_each(names, len(dataset), "names"))
+def labelled(dataset: Dataset, source: DataSource) -> Dataset:
+    return relabelled(dataset, source.names, source.columns, source.classes)
 
 
 def load(source: DataSource) -> tuple[Dataset, Settings]:
-    check_one_source(source, SOURCES)
+    only_source(source, SOURCES)
     if source.example is not None:
         example = one_of(examples(), source.example, "example")
-        return named(example.dataset, source.names), parse(Settings, example.settings)
-    if made := source.generator:
+        dataset, settings = example.dataset, parse(Settings, example.settings)
+    elif made := source.generator:
         points, classes = generate(made.shape, made.size, made.groups, made.seed)
         k = min(made.size, 2 if made.shape in TWO_PART_SHAPES else made.groups)
-        return make_dataset(points, None, source.names, source.columns, classes), Settings(k=k)
-    dataset = make_dataset(
-        source.points, source.matrix, source.names, source.columns, source.classes
-    )
-    return dataset, own_settings(dataset)
+        dataset, settings = make_dataset(points, classes=classes), Settings(k=k)
+    else:
+        dataset = make_dataset(source.points, source.matrix)
+        settings = own_settings(dataset)
+    return labelled(dataset, source), settings

@@ -5,9 +5,10 @@ import scipy
 
 from kviz.arrays import Floats, Labels, Rows
 from kviz.kernels.blocks import blocks
-from kviz.kernels.space import Space
+from kviz.kernels.space import EPSILON, Space
 
 FEWEST_FOR_SPARSE = 8_000
+SUSPICIOUSLY_SMALL = 1e-9
 
 
 def cluster_sums(values: Floats, labels: Labels | Rows, k: int) -> Floats:
@@ -36,6 +37,12 @@ def cluster_means(points: Floats, labels: Labels, centers: Floats) -> Floats:
         np.subtract(points[block], offsets, out=offsets)
         sums += cluster_sums(offsets.reshape(-1, width), clusters[..., block].ravel(), len(means))
     means += sums / np.maximum(sizes, 1)[:, None]
+    sizes_of_means = np.abs(means)
+    if np.count_nonzero((sizes_of_means < SUSPICIOUSLY_SMALL) & (sizes_of_means > 0)):
+        # 0.1 + 0.2 − 0.3 is 0 on paper, and must be on screen.
+        terms = np.abs(np.broadcast_to(points, (*clusters.shape, width))).reshape(-1, width)
+        noise = 4 * EPSILON * cluster_sums(terms, clusters.ravel(), len(means))
+        means[sizes_of_means * sizes[:, None] < noise] = 0
     return means.reshape(centers.shape)
 
 

@@ -28,6 +28,7 @@ class Changes(TypedDict, total=False):
     labels: Labels | None
     cost: float | None
     cluster_ids: tuple[int, ...]
+    next_id: int
     stop_reason: StopReason | None
     ends_iteration: bool
     line: str
@@ -51,6 +52,8 @@ class Frame:
     cost: float | None = None
     #: The lasting number of each center, where that is not its position.
     cluster_ids: tuple[int, ...] = ()
+    #: Once k has changed, the first number that no cluster has had.
+    next_id: int = 0
     stop_reason: StopReason | None = None
     ends_iteration: bool = False
     #: How many distances the textbook method has needed so far.
@@ -98,13 +101,14 @@ class Frame:
             "labels": self.labels,
             "cost": self.cost,
             "cluster_ids": self.cluster_ids,
+            "next_id": self.next_id,
             **changes,
         }
         iteration = self.iteration + self.ends_iteration
         distances = self.distances + measured
         return Frame(self.index + 1, iteration, phase, sentences, distances=distances, **state)
 
-    def to_dict(self, language: str = "en", *, with_labels: bool = True) -> dict[str, Any]:
+    def to_dict(self, language: str = "en") -> dict[str, Any]:
         """The frame as the HTTP API sends it."""
         has_coordinates = self.centers.shape[1] > 0
         return {
@@ -113,7 +117,7 @@ class Frame:
             "phase": self.phase,
             "centers": self.centers.tolist() if has_coordinates else None,
             "medoids": None if self.medoids is None else self.medoids.tolist(),
-            "labels": self.labels.tolist() if with_labels and self.labels is not None else None,
+            "labels": None if self.labels is None else self.labels.tolist(),
             "cost": self.cost,
             "done": self.done,
             "stop_reason": self.stop_reason,

@@ -37,6 +37,8 @@ class Algorithm:
     always_seeds: bool = False
     uses_medoids: bool = False
     options: type[Schema] = Schema
+    #: For options that come from the data when left out, the values that they then have.
+    options_in_force: Callable[["Problem"], dict[str, float]] | None = None
 
     @property
     def cost_name(self) -> str:

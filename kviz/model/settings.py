@@ -2,11 +2,11 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import Discriminator, Field, Tag, field_validator
+from pydantic import Discriminator, Field, Tag
 
 from kviz import limits
 from kviz.kernels.metric import Metric
-from kviz.model.validation import LabelList, Name, Point, Row, Schema, Seed
+from kviz.model.validation import LabelList, Name, Place, Row, Schema, Seed
 
 DEFAULT_K = 3
 MetricName = Literal["euclidean", "manhattan", "minkowski", "sqeuclidean"]
@@ -21,16 +21,9 @@ class GivenStart(Schema):
     """Exactly one of `indices`, `centers` and `labels`."""
 
     indices: list[Row] | None = Field(None, min_length=1, max_length=limits.MAX_K)
-    centers: list[Point] | None = Field(None, min_length=1, max_length=limits.MAX_K)
+    centers: list[Place] | None = Field(None, min_length=1, max_length=limits.MAX_K)
     labels: LabelList | None = None
     trial: SwapChoice | None = Field(None, description="A swap for PAM to try before its table")
-
-    @field_validator("centers", mode="before")
-    @classmethod
-    def _bare_numbers_are_points(cls, centers: object) -> object:
-        if not isinstance(centers, list):
-            return centers
-        return [center if isinstance(center, list) else [center] for center in centers]
 
     @property
     def kinds(self) -> list[str]:
@@ -44,7 +37,7 @@ class GivenStart(Schema):
 Start = Annotated[
     Annotated[Literal["random", "build", "partition"], Tag("<named>")]
     | Annotated[GivenStart, Tag("<given>")],
-    Discriminator(lambda start: "<given>" if isinstance(start, dict | GivenStart) else "<named>"),
+    Discriminator(lambda start: "<named>" if isinstance(start, str) else "<given>"),
 ]
 
 

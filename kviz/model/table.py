@@ -41,8 +41,8 @@ class Table:
     changed: Callable[[Rows], Mask] | None = None
     #: The line that matters most; the first window holds it.
     focus: int = 0
-    #: A few lines read better side by side, as books print them.
-    prefers_wide: bool = False
+    #: With this heading for its corner, a few lines are set side by side, as books print them.
+    wide_corner: Message | None = None
     #: What "best first" sorts the lines on.
     merit: Callable[[Rows], Floats] | None = None
 

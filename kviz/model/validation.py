@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Annotated, Any, TypeVar
 
 import numpy as np
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 from pydantic_core import ErrorDetails, PydanticCustomError
 
 from kviz import limits
@@ -48,11 +48,16 @@ def _within_magnitude(value: float) -> float:
 
 
 Coordinate = Annotated[float, AfterValidator(_within_magnitude)]
-Point = Annotated[list[Coordinate], Field(min_length=1, max_length=limits.MAX_COLUMNS)]
+Place = Annotated[
+    list[Coordinate],
+    Field(min_length=1, max_length=limits.MAX_COLUMNS),
+    BeforeValidator(lambda place: [place] if isinstance(place, int | float) else place),
+]
 Row = Annotated[int, Field(ge=0, le=limits.MAX_POINTS)]
 Cluster = Annotated[int, Field(ge=0, le=limits.MAX_K - 1)]
 LabelList = Annotated[list[Cluster], Field(min_length=1, max_length=limits.MAX_POINTS)]
 Name = Annotated[str, Field(max_length=limits.MAX_NAME_LENGTH)]
+Names = Annotated[list[Name], Field(max_length=limits.MAX_POINTS)]
 Seed = Annotated[int, Field(ge=0, le=2**32 - 1)]
 
 Model = TypeVar("Model", bound=BaseModel)

@@ -1,5 +1,6 @@
 """Adding, moving and erasing points, and what that does to rows named elsewhere."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import compress, count, islice
 
@@ -9,13 +10,12 @@ from kviz import limits
 from kviz.arrays import Mask, Rows
 from kviz.data.dataset import Dataset
 from kviz.data.inputs import one_each
-from kviz.engine.posing import check_places, check_rows
+from kviz.engine.posing import check_places, check_rows, pose
 from kviz.errors import InputError, TooLargeError
 from kviz.kernels.metric import Metric
 from kviz.model.problem import Problem
 from kviz.model.settings import GivenStart, Settings
-from kviz.sessions.history import PointChanges
-from kviz.wording import Message, say
+from kviz.sessions.history import Action, Edit, PointChanges, Setup
 
 UNKNOWN_CLASS = "?"
 
@@ -53,15 +53,32 @@ class Edited:
             return settings
         return settings.model_copy(update={"start": start, "k": settings.k or given.size})
 
-    def sentences(self, before: Problem, after: Problem) -> list[Message]:
-        added = np.arange(len(self.after) - len(self.changes.add), len(self.after))
-        moved = np.array([move.row for move in self.changes.move], np.intp)
-        parts = (
-            ("edit.moved", before, moved),
-            ("edit.removed", before, np.array(self.changes.remove, np.intp)),
-            ("edit.added", after, added),
-        )
-        return [say(key, points=problem.points(rows)) for key, problem, rows in parts if len(rows)]
+
+@dataclass(frozen=True, eq=False)
+class Inputs:
+    """The data and each run's settings, and any medoids that are to be followed through edits."""
+
+    dataset: Dataset
+    runs: list[Settings]
+    medoids: Sequence[Rows | None] = ()
+
+    @classmethod
+    def of(cls, problems: Sequence[Problem]) -> "Inputs":
+        return cls(problems[0].dataset, [problem.settings for problem in problems])
+
+    def problems(self) -> tuple[Problem, ...]:
+        return tuple(pose(self.dataset, settings) for settings in self.runs)
+
+    def after(self, actions: Sequence[Action]) -> "Inputs":
+        inputs = self
+        for action in actions:
+            if isinstance(action, Setup):
+                inputs = replace(inputs, runs=action.runs)
+            elif isinstance(action, Edit):
+                edited = apply_changes(inputs.dataset, action.changes)
+                medoids = [None if rows is None else edited.follow(rows) for rows in inputs.medoids]
+                inputs = Inputs(edited.after, list(map(edited.settings, inputs.runs)), medoids)
+        return inputs
 
 
 def apply_changes(dataset: Dataset, changes: PointChanges) -> Edited:

@@ -5,6 +5,7 @@ These schemas are the stored format. Whatever they once accepted, they must alwa
 
 import hashlib
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Annotated, Literal
 
@@ -13,7 +14,7 @@ from pydantic import Field
 from kviz import limits
 from kviz.errors import InputError, TooLargeError
 from kviz.model.settings import Settings, SwapChoice
-from kviz.model.validation import Name, Point, Row, Schema, Seed
+from kviz.model.validation import Name, Place, Row, Schema, Seed
 
 FORMAT_VERSION = 1
 
@@ -23,13 +24,13 @@ Axis = Annotated[int, Field(ge=0, le=limits.MAX_COLUMNS - 1)]
 
 class Move(Schema):
     row: Row
-    to: Point
+    to: Place
 
 
 class PointChanges(Schema):
     """`move` and `remove` use the rows as they are before the change."""
 
-    add: list[Point] = Field([], max_length=limits.MAX_EDIT_POINTS)
+    add: list[Place] = Field([], max_length=limits.MAX_EDIT_POINTS)
     names: list[Name] | None = Field(None, max_length=limits.MAX_EDIT_POINTS)
     move: list[Move] = Field([], max_length=limits.MAX_EDIT_POINTS)
     remove: list[Row] = Field([], max_length=limits.MAX_POINTS)
@@ -84,6 +85,14 @@ def digest(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:32]
 
 
+@dataclass(frozen=True)
+class Link:
+    action: Action
+    #: How many actions there are up to and with this one, and their hash.
+    count: int
+    key: str
+
+
 class History(Schema):
     dataset: Name
     #: The example or the generator's shape that the data came from, for the menu.
@@ -100,19 +109,33 @@ class History(Schema):
     def key(self) -> str:
         return digest(self.text)
 
-    @cached_property
-    def lineage(self) -> list[tuple[str, Action]]:
-        """The actions that lead to the present frames, each with a key for the frames it makes.
+    @classmethod
+    def from_text(cls, text: str) -> "History":
+        """It keeps its text, and so its key, even if this release would write it otherwise."""
+        history = cls.model_validate_json(text)
+        vars(history)["text"] = text
+        return history
 
-        An action taken after going back continues from there, past the ones that came later.
+    @cached_property
+    def lineage(self) -> list[Link]:
+        """The actions that lead to the present frames.
+
+        One taken after going back continues from there, and the frames that came later are
+        dropped. Their edits to the data are not.
         """
-        line: list[tuple[str, Action]] = []
-        for action in self.actions[: self.head]:
-            while line and action.kind != "setup" and line[-1][1].lands > action.at:
+        line: list[Link] = []
+        key = self.dataset
+        for count, action in enumerate(self.actions[: self.head], 1):
+            while line and action.kind != "setup" and line[-1].action.lands > action.at:
                 line.pop()
-            parent = line[-1][0] if line else self.dataset
-            line.append((digest(parent + action.model_dump_json()), action))
+            key = digest(key + action.model_dump_json())
+            line.append(Link(action, count, key))
         return line
+
+    @property
+    def is_afresh(self) -> bool:
+        """Whether the frames are those of a run from the start, with no change on the way."""
+        return not self.actions[self.head - 1].lands
 
     def extended(self, action: Action) -> "History":
         if self.head == limits.MAX_ACTIONS:

@@ -5,34 +5,41 @@ from dataclasses import replace
 from kviz.data.dataset import Dataset
 from kviz.engine import sources
 from kviz.engine.posing import revised
+from kviz.errors import InputError
 from kviz.kernels.chance import sample_rows
 from kviz.model.settings import Settings
-from kviz.sessions.requests import NewSession, stated
+from kviz.sessions.acting import revised_runs
+from kviz.sessions.requests import NewSession, Revision, stated
 from kviz.sessions.store import Store
 from kviz.teaching.exercises import exercise
 
 SOURCES = (*sources.SOURCES, "dataset", "share", "exercise", "lesson")
+LABELS = ("names", "columns", "classes", "sample")
+NOT_WITH = {"share": LABELS, "lesson": LABELS, "exercise": (*LABELS, "start")}
+
+
+def check_source(request: NewSession) -> None:
+    """Nothing that a request says may be ignored."""
+    source = sources.only_source(request, SOURCES)
+    for name in NOT_WITH.get(source, ()):
+        if getattr(request, name) is not None:
+            raise InputError("error.not_with_source", name, name=name, source=source)
 
 
 def inputs(request: NewSession, store: Store) -> tuple[Dataset, list[Settings], str | None]:
     """The data, the settings of each run, and the data's origin."""
-    changes, origin = stated(request), request.example
+    origin = request.generator.shape if request.generator else request.example
+    if request.exercise:
+        dataset, settings = exercise(request.exercise.seed, revised(Settings(), stated(request)))
+        return dataset, revised_runs([settings], Revision(rival=request.rival)), "exercise"
     if request.dataset is not None:
-        dataset = sources.named(store.dataset(request.dataset), request.names)
+        dataset = sources.labelled(store.dataset(request.dataset), request)
         settings = sources.own_settings(dataset)
-    elif request.exercise:
-        dataset, settings = exercise(request.exercise.seed, revised(Settings(), changes))
-        changes, origin = {}, "exercise"
     else:
         dataset, settings = sources.load(request)
-        origin = request.generator.shape if request.generator else origin
     if request.sample:
         dataset = sampled(dataset, request.sample)
-    return dataset, with_rival(revised(settings, changes), request.rival), origin
-
-
-def with_rival(settings: Settings, rival: Settings | None) -> list[Settings]:
-    return [settings] if rival is None else [settings, revised(settings, stated(rival))]
+    return dataset, revised_runs([settings], request), origin
 
 
 def sampled(dataset: Dataset, size: int) -> Dataset:

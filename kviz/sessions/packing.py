@@ -3,17 +3,15 @@
 import hashlib
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Annotated
 
 import numpy as np
 from pydantic import Field
 
 from kviz import limits
 from kviz.data.dataset import Dataset
-from kviz.model.validation import Schema
+from kviz.model.validation import Name, Names, Schema
 
 VALUE_TYPE = np.dtype("<f8")
-Texts = Annotated[list[str], Field(max_length=limits.MAX_POINTS)]
 
 
 class Description(Schema):
@@ -21,9 +19,9 @@ class Description(Schema):
 
     rows: int = Field(ge=0, le=limits.MAX_POINTS)
     is_matrix: bool = False
-    columns: list[str] = Field(max_length=limits.MAX_COLUMNS)
-    names: Texts | None = None
-    classes: Texts | None = None
+    columns: list[Name] = Field(max_length=limits.MAX_COLUMNS)
+    names: Names | None = None
+    classes: Names | None = None
 
     @property
     def shape(self) -> tuple[int, int]:

@@ -14,7 +14,13 @@ class Exercise(Schema):
     seed: Seed = 0
 
 
-class NewSession(DataSource, Settings):
+class Revision(Settings):
+    rival: Settings | None = Field(
+        None, description="A second run: what differs from the first, or has changed. Null ends it"
+    )
+
+
+class NewSession(DataSource, Revision):
     """Exactly one source of data. Settings override those that the source brings."""
 
     dataset: Name | None = None
@@ -22,7 +28,6 @@ class NewSession(DataSource, Settings):
     exercise: Exercise | None = None
     lesson: LessonPlace | None = None
     sample: int | None = Field(None, ge=1, description="Keep this many rows, chosen at random")
-    rival: Settings | None = Field(None, description="A second run: what differs from the first")
     display: Display | None = None
 
 
@@ -48,8 +53,8 @@ class ApplySwap(Acting, SwapChoice):
     pass
 
 
-class ChangeSettings(Acting, Settings):
-    rival: Settings | None = Field(None, description="Changes to the second run; null ends it")
+class ChangeSettings(Acting, Revision):
+    pass
 
 
 def stated(request: Settings) -> dict[str, Any]:

@@ -7,27 +7,23 @@ So a refused or interrupted request leaves the session as it was, in any number 
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from kviz import limits
 from kviz.data.dataset import Dataset
 from kviz.engine.posing import check_enough, revised
-from kviz.engine.sources import check_one_source
 from kviz.errors import InputError
-from kviz.model.settings import SwapChoice
+from kviz.model.settings import Settings
 from kviz.model.validation import parse
-from kviz.sessions import opening, saved
+from kviz.sessions import acting, opening, saved
+from kviz.sessions.acting import Session
 from kviz.sessions.gate import Gate
 from kviz.sessions.history import (
     Action,
-    ChosenSwap,
     Display,
-    Edit,
     History,
     LessonPlace,
-    PointChanges,
-    Redraw,
     Setup,
 )
 from kviz.sessions.packing import pack, unpack
@@ -39,22 +35,13 @@ from kviz.sessions.requests import (
     EditPoints,
     NewSession,
     Repeatable,
+    Revision,
     Step,
     stated,
 )
 from kviz.sessions.store import Record, StaleRecordError, Store
 from kviz.sessions.timeline import Scene, Timeline
 from kviz.teaching.lessons import lesson_part
-
-# Any large odd number: successive redraws get seeds that no neighbouring run has.
-REDRAW_STRIDE = 2_654_435_761
-
-
-@dataclass(frozen=True)
-class Session:
-    record: Record
-    timeline: Timeline
-    scene: Scene
 
 
 class Sessions:
@@ -76,29 +63,27 @@ class Sessions:
         return self._load(self.store.get(token, is_share=True))
 
     def create(self, request: NewSession) -> Session:
-        check_one_source(request, opening.SOURCES)
+        opening.check_source(request)
+        dataset = None
         if request.share is not None:
             session = self.shared(request.share)
-            if stated(request) or request.rival:
-                changes = stated(request) | (
-                    {"rival": stated(request.rival)} if request.rival else {}
-                )
-                session = self._acted(session, _setup(session, parse(ChangeSettings, changes)))
-            packed = None
         else:
-            session, dataset = self._begun(request)
-            packed = pack(dataset)
+            session, dataset = (
+                self._lesson(request.lesson) if request.lesson else self._begun(request)
+            )
+        if (request.lesson or dataset is None) and (stated(request) or request.rival):
+            session = self._acted(session, acting.setup(session, request))
         record = replace(session.record, display=request.display or session.record.display)
+        packed = None if dataset is None else pack(dataset)
         return replace(session, record=self.store.create(record, packed))
 
-    def sample(self, session_id: str, request: ChangeSettings) -> Session:
+    def sample(self, session_id: str, request: Revision) -> Session:
         """A new session on as many of the points as the medoid methods take."""
-        problem = self.get(session_id).timeline.problems[0]
+        problem = self.get(session_id).latest[0]
         dataset = opening.sampled(problem.dataset, limits.MAX_MEDOID_POINTS)
-        kept = problem.settings.model_dump(include={"seed", "metric", "p", "standardize"})
-        source = {"dataset": self.store.put_dataset(pack(dataset)), "k": problem.k}
-        changes = stated(request) | ({"rival": stated(request.rival)} if request.rival else {})
-        return self.create(parse(NewSession, source | kept | changes))
+        settings = revised(problem.settings, {"start": None, "k": problem.k})
+        session = self._started(dataset, acting.revised_runs([settings], request), None)
+        return replace(session, record=self.store.create(session.record, pack(dataset)))
 
     def copy(self, session_id: str, *, is_share: bool = False) -> Record:
         return self.store.create(self.store.get(session_id), is_share=is_share)
@@ -118,43 +103,33 @@ class Sessions:
         return self._change(session_id, request, lambda session: self._stepped(session, request))
 
     def edit(self, session_id: str, request: EditPoints) -> Session:
-        return self._act(session_id, request, lambda session: _edit(session, request))
+        return self._act(session_id, request, lambda session: acting.edit(session, request))
 
     def preview(self, session_id: str, request: EditPoints) -> Session:
         """Where the runs would end after an edit. Nothing is kept."""
         session = self.get(session_id, request.at)
-        record = session.record
-        timeline = self._replayer.trial(record.history, session.timeline, _edit(session, request))
-        return Session(record, timeline, timeline.scene(limits.MAX_FRAMES))
+        history = session.record.history.extended(acting.edit(session, request))
+        timeline = self._replayer.trial(history, session.timeline)
+        return Session(
+            replace(session.record, history=history), timeline, timeline.scene(limits.MAX_FRAMES)
+        )
 
     def change_settings(self, session_id: str, request: ChangeSettings) -> Session:
-        return self._act(session_id, request, lambda session: _setup(session, request))
+        return self._act(session_id, request, lambda session: acting.setup(session, request))
 
     def restart(self, session_id: str, request: Repeatable) -> Session:
         def restarted(session: Session) -> Session:
-            if session.record.history.lineage[-1][1].lands:
-                return self._acted(session, _setup(session, ChangeSettings()))
-            return self._stepped(session, Step(to=0))
+            if session.record.history.is_afresh:
+                return self._stepped(session, Step(to=0))
+            return self._acted(session, acting.setup(session, Revision()))
 
         return self._change(session_id, request, restarted)
 
     def swap(self, session_id: str, request: ApplySwap) -> Session:
-        choice = parse(SwapChoice, request.model_dump(include={"out", "incoming"}))
-
-        def action(session: Session) -> Action:
-            return ChosenSwap(at=session.scene.index, lands=session.scene.index + 1, swap=choice)
-
-        return self._act(session_id, request, action)
+        return self._act(session_id, request, lambda session: acting.chosen_swap(session, request))
 
     def redraw(self, session_id: str, request: Acting) -> Session:
-        def action(session: Session) -> Action:
-            index, seed = session.scene.index, session.scene.problems[0].settings.seed
-            if not index:
-                raise InputError("error.nothing_to_redraw")
-            seed = (seed + REDRAW_STRIDE * session.record.history.head) % 2**32
-            return Redraw(at=index, lands=index, seed=seed)
-
-        return self._act(session_id, request, action)
+        return self._act(session_id, request, acting.redraw)
 
     def undo(self, session_id: str, request: Repeatable) -> Session:
         return self._change(session_id, request, lambda s: self._on(s, *s.record.history.undone()))
@@ -179,21 +154,22 @@ class Sessions:
         return Session(replace(record, cursor=scene.index), timeline, scene)
 
     def _begun(self, request: NewSession) -> tuple[Session, Dataset]:
-        if request.lesson:
-            return self._lesson(request.lesson)
         dataset, runs, origin = opening.inputs(request, self.store)
+        return self._started(dataset, runs, origin), dataset
+
+    def _started(self, dataset: Dataset, runs: list[Settings], origin: str | None) -> Session:
         history = History(dataset=pack(dataset).id, origin=origin, actions=[Setup(runs=runs)])
         session = self._load(Record(history), dataset)
         if len(dataset):
             _check_can_run(session.timeline)
-        return session, dataset
+        return session
 
     def _lesson(self, place: LessonPlace) -> tuple[Session, Dataset]:
         part = lesson_part(place.name, place.part)
         session, dataset = self._begun(parse(NewSession, part.session))
         for move in part.moves:
             if "add" in move:
-                session = self._acted(session, _edit(session, parse(EditPoints, move)))
+                session = self._acted(session, acting.edit(session, parse(EditPoints, move)))
             else:
                 session = self._stepped(session, parse(Step, move))
         display = parse(Display, part.display | {"lesson": place.model_dump()})
@@ -212,11 +188,11 @@ class Sessions:
         return self._load(replace(session.record, history=history, cursor=cursor))
 
     def _acted(self, session: Session, action: Action) -> Session:
-        history = session.record.history
-        timeline = self._replayer.trial(history, session.timeline, action)
+        history = session.record.history.extended(action)
+        timeline = self._replayer.trial(history, session.timeline)
         if not session.timeline.is_waiting:
             _check_can_run(timeline)
-        record = replace(session.record, history=history.extended(action))
+        record = replace(session.record, history=history)
         return self._moved(record, timeline, timeline.scene(action.lands))
 
     def _act(
@@ -225,6 +201,8 @@ class Sessions:
         def acted(session: Session) -> Session:
             if request.at is not None:
                 session = self._stepped(session, Step(to=request.at))
+                if session.scene.index != request.at:
+                    raise InputError("error.no_such_frame", "at", index=request.at)
             return self._acted(session, action(session))
 
         return self._change(session_id, request, acted)
@@ -247,24 +225,3 @@ def _check_can_run(timeline: Timeline) -> None:
     if timeline.is_waiting:
         for problem in timeline.problems:
             check_enough(problem)
-
-
-def _setup(session: Session, request: ChangeSettings) -> Setup:
-    main, *rivals = (problem.settings for problem in session.timeline.problems)
-    main = revised(main, stated(request))
-    if request.rival:
-        rivals = [revised(rivals[0] if rivals else main, stated(request.rival))]
-    elif "rival" in request.model_fields_set:
-        rivals = []
-    return Setup(at=session.scene.index, runs=[main, *rivals])
-
-
-def _edit(session: Session, request: EditPoints) -> Edit:
-    """Before the first step, or where z-scores shift every point, there is nothing to carry on."""
-    scene = session.scene
-    changes = parse(PointChanges, request.model_dump(include=set(PointChanges.model_fields)))
-    if not scene.index or any(problem.settings.standardize for problem in scene.problems):
-        return Edit(at=scene.index, changes=changes)
-    # Edits with no step between them share one frame.
-    lands = scene.index if scene.frames[0].edited else min(scene.index + 1, limits.MAX_FRAMES)
-    return Edit(at=scene.index, lands=lands, changes=changes)

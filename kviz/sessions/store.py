@@ -139,13 +139,14 @@ class Store:
                 return history
         if (row := self._database.read("SELECT body FROM histories WHERE key = ?", key)) is None:
             return None
-        history = History.model_validate_json(row[0])
+        history = History.from_text(row[0])
         with self._histories_lock:
             self._histories[key] = history
         return history
 
     def _insert_dataset(self, connection: sqlite3.Connection, packed: Packed) -> None:
-        if not connection.execute("SELECT 1 FROM datasets WHERE id = ?", (packed.id,)).fetchall():
+        renewal = "UPDATE datasets SET touched = ? WHERE id = ?"
+        if not connection.execute(renewal, (time.time(), packed.id)).rowcount:
             self._check_room(connection, len(packed.text) + len(packed.values))
             row = packed.id, time.time(), packed.text, packed.values
             connection.execute("INSERT INTO datasets VALUES (?, ?, ?, ?)", row)

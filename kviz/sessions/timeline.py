@@ -26,7 +26,18 @@ class Scene:
     frames: tuple[Frame, ...]
     #: Changes whenever the points may have.
     data_key: str
+    #: How many of the history's actions the data reflects.
+    applied: int
     is_last: bool
+
+
+@dataclass(frozen=True)
+class Plan:
+    """The problems, and for each a way to start its frames. A waiting plan lacks points."""
+
+    problems: tuple[Problem, ...]
+    runs: Sequence[Callable[[], Iterator[Frame]]]
+    is_waiting: bool = False
 
 
 def data_bytes(problem: Problem) -> int:
@@ -36,29 +47,23 @@ def data_bytes(problem: Problem) -> int:
 
 class Timeline:
     def __init__(
-        self,
-        key: str,
-        problems: tuple[Problem, ...],
-        runs: Callable[[], Sequence[Iterator[Frame]]],
-        gate: Gate,
-        earlier: Sequence[Scene] = (),
-        *,
-        is_waiting: bool = False,
+        self, key: str, applied: int, plan: Plan, gate: Gate, earlier: Sequence[Scene] = ()
     ) -> None:
-        """`runs` starts the frames that follow `earlier`. A waiting timeline lacks points."""
+        """The plan's frames follow `earlier`."""
         self.key = key
-        self.problems = problems
-        self.is_waiting = is_waiting
+        self.applied = applied
+        self.problems = plan.problems
+        self.is_waiting = plan.is_waiting
         self.scenes = list(earlier)
         self._first = len(earlier)
-        self._start_runs = runs
+        self._plan = plan
         self._runs: Sequence[Iterator[Frame]] | None = None
         self._gate = gate
         self._lock = threading.Lock()
         self._counted: set[int] = set()
         older = {scene.problems[0] for scene in earlier}
         self.edit_bytes = sum(map(data_bytes, older))
-        self.nbytes = self.edit_bytes + DATA_COPIES * sum(map(data_bytes, problems))
+        self.nbytes = self.edit_bytes + DATA_COPIES * sum(map(data_bytes, plan.problems))
         for scene in earlier:
             self._count(scene)
 
@@ -99,12 +104,12 @@ class Timeline:
         index = len(self.scenes)
         frames = tuple(next(run, None) or self.scenes[-1].frames[i] for i, run in enumerate(runs))
         is_last = self.is_waiting or index == limits.MAX_FRAMES or all(f.done for f in frames)
-        self.scenes.append(Scene(index, self.problems, frames, self.key, is_last))
+        self.scenes.append(Scene(index, self.problems, frames, self.key, self.applied, is_last))
         self._count(self.scenes[-1])
         self._runs = None if is_last else runs
 
     def _caught_up_runs(self) -> Sequence[Iterator[Frame]]:
-        runs = self._start_runs()
+        runs = [start() for start in self._plan.runs]
         for run in runs:
             for _ in range(self._first, len(self.scenes)):
                 next(run, None)

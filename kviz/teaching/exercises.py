@@ -25,28 +25,32 @@ def exercise(seed: int, like: Settings) -> tuple[Dataset, Settings]:
     k = like.k or like.given.size or KS[0]
     if k not in KS:
         raise InputError("error.exercise_k", "k", ks=KS)
-    is_medoid_method = algorithm_named(like.algorithm).uses_medoids
+    algorithm = algorithm_named(like.algorithm)
+    if algorithm.options_in_force:  # thresholds from the data are no work for paper
+        algorithm, like = algorithm_named("kmeans"), like.model_copy(update={"options": {}})
+    given = 1 if algorithm.always_seeds else k
     stream, size = Random(f"exercise {seed}"), 2 * k + 3
     for _ in range(MOST_TRIES):
         cells = random_rows(GRID * GRID, size, int(stream.random() * 2**32))
         dataset = make_dataset(np.column_stack(divmod(cells, GRID)), names=ascii_uppercase[:size])
         settings = Settings(
-            algorithm=like.algorithm if is_medoid_method else "kmeans",
+            algorithm=algorithm.name,
             k=k,
             metric=like.metric,
             p=like.p,
-            start=GivenStart(indices=list(range(k))),
-            options=like.options if is_medoid_method else {},
+            start=GivenStart(indices=list(range(given))),
+            options=like.options,
+            seed=seed if algorithm.always_seeds else 0,
         )
-        if _suits_paper(pose(dataset, settings)):
+        if _suits_paper(pose(dataset, settings), k - given):
             return dataset, settings
     raise InputError("error.no_exercise", "exercise")
 
 
-def _suits_paper(problem: Problem) -> bool:
+def _suits_paper(problem: Problem, draws: int) -> bool:
     for frame in frames(problem):
         keys = [sentence.key for sentence in frame.sentences]
         has_wrinkle = any(key.startswith("tie.") or key == "move.empty" for key in keys)
-        if has_wrinkle or frame.iteration > ITERATIONS[-1]:
+        if has_wrinkle or frame.iteration - draws > ITERATIONS[-1]:
             return False
-    return frame.stop_reason == "converged" and frame.iteration in ITERATIONS
+    return frame.stop_reason == "converged" and frame.iteration - draws in ITERATIONS

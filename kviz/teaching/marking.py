@@ -10,6 +10,8 @@ from kviz.wording import Message, Value
 
 NUMBER = r"-?(?:\d{1,30}(?:\.\d{0,30})?|\.\d{1,30})"
 ANSWER = re.compile(rf"({NUMBER})(?:/({NUMBER}))?", re.ASCII)
+# 1,600 may be thousands or a decimal comma; either reading can be right.
+GROUPED = re.compile(r"-?\d{1,3},\d{3}")
 ROUNDING = 1e-9
 
 
@@ -39,8 +41,12 @@ class Quantity:
 
     def is_right(self, answer: str) -> bool:
         """Exact, a fraction, or rounded or cut off at the decimals that were written."""
-        text = unicodedata.normalize("NFKC", answer).replace("−", "-").replace(",", ".")
-        match = ANSWER.fullmatch("".join(text.split()))
+        text = "".join(unicodedata.normalize("NFKC", answer).replace("−", "-").split())
+        if GROUPED.fullmatch(text) and self.is_right(text.replace(",", "")):
+            return True
+        match = ANSWER.fullmatch(
+            text.replace(",", "" if "." in text or text.count(",") > 1 else ".")
+        )
         if not match or (match[2] and not float(match[2])):
             raise InputError("error.answer_not_a_number", "answers", given=answer[:40])
         error = abs(float(match[1]) / float(match[2] or 1) - self.expected)

@@ -158,6 +158,7 @@ def _present(problem: Problem, frame: Frame) -> list[Message]:
         return []
     places = frame.centers if frame.medoids is None else map(problem.point, frame.medoids.tolist())
     centers = [
-        Joined(": ", (number + 1, place)) for number, place in zip(frame.ids, places, strict=True)
+        say("ask.center", cluster=number + 1, place=place)
+        for number, place in zip(frame.ids, places, strict=True)
     ]
-    return [say("ask.centers", centers=Joined("; ", centers))]
+    return [say("ask.centers", centers=Joined(say("text.semicolon"), centers))]

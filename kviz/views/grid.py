@@ -72,7 +72,8 @@ def grid(table: Table, window: Window, language: str) -> Grid:
     headings = [_heading(column, place, language) for place, column in enumerate(table.columns)]
     columns = [_cells(table, place, lines, language) for place in range(len(table.columns))]
     footer = None
-    if table.prefers_wide and 0 < table.size <= MOST_WIDE_LINES:
+    if table.wide_corner and 0 < table.size <= MOST_WIDE_LINES:
+        headings[0]["text"] = render(table.wide_corner, language)
         header, *rows = ([h, *cells] for h, cells in zip(headings, columns, strict=True))
         for heading in headings:
             heading.pop("sort", None)

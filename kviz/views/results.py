@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from kviz.analysis.agreement import agreement
+from kviz.engine.posing import in_data_units
 from kviz.errors import InputError
 from kviz.model.frame import Frame
 from kviz.model.problem import Problem
@@ -26,14 +27,12 @@ def clusters_table(problem: Problem, frame: Frame) -> Table:
 
 
 def centers_table(problem: Problem, frame: Frame) -> Table:
-    dataset, centers = problem.dataset, frame.centers
+    dataset, centers = problem.dataset, in_data_units(problem, frame.centers)
     columns = [cluster_column(say("column.cluster"), np.array(frame.ids, np.intp))]
     if frame.medoids is not None:
         names = point_column(problem, frame.medoids, with_place=False)
         columns.append(replace(names, heading=say("column.medoid")))
         centers = dataset.values[frame.medoids]
-    elif problem.settings.standardize and len(centers):
-        centers = dataset.values.mean(axis=0) + centers * dataset.values.std(axis=0)
     columns += map(number_column, dataset.columns, centers.T)
     if frame.labels is not None:
         sizes = np.bincount(frame.labels, minlength=len(centers))

@@ -12,8 +12,8 @@ from kviz.model.problem import Problem
 from kviz.model.settings import Settings
 from kviz.model.table import Explanation, Link, Preview, Table
 from kviz.model.validation import parse
-from kviz.sessions.replay import can_redraw
-from kviz.sessions.service import Session
+from kviz.sessions.acting import Session
+from kviz.sessions.resuming import can_redraw
 from kviz.views.canvas import Canvas, canvas, encoded
 from kviz.views.grid import Window, grid
 from kviz.wording import Message, render, render_sentences, say
@@ -59,7 +59,7 @@ def _note(session: Session) -> Message | None:
     problem, *rivals = session.scene.problems
     is_unchanged = (
         not rivals
-        and not session.record.history.lineage[-1][1].lands
+        and session.record.history.is_afresh
         and problem.settings == parse(Settings, example.settings)
         and np.array_equal(problem.dataset.values, example.dataset.values)
     )

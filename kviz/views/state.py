@@ -4,7 +4,7 @@ from typing import Any
 
 from kviz.algorithms import algorithms
 from kviz.model.problem import Algorithm, Problem
-from kviz.sessions.service import Session
+from kviz.sessions.acting import Session
 from kviz.sessions.timeline import Scene
 from kviz.teaching.lessons import lessons
 from kviz.views.scene import scene_view
@@ -60,12 +60,13 @@ def page_view(session: Session, language: str) -> dict[str, Any]:
 
 
 def _run_settings(problem: Problem, language: str) -> dict[str, Any]:
-    name = say(f"algorithm.{problem.algorithm.name}")
+    name, in_force = say(f"algorithm.{problem.algorithm.name}"), problem.algorithm.options_in_force
     title = Joined(" · ", [name, f"k = {problem.k}", metric_name(problem)])
     return problem.settings.model_dump(exclude={"start"}) | {
         "k": problem.k,
         "start": problem.start_kind,
         "title": render(title, language),
+        "options_in_force": in_force(problem) if in_force and len(problem.space) else {},
     }
 
 

@@ -1,20 +1,23 @@
 """A run as a problem sheet with blank tables, and as a worked answer key."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import islice, pairwise
+from itertools import islice, pairwise, takewhile
 
 import numpy as np
 
 from kviz.engine.posing import check_enough, pose
 from kviz.engine.running import frames
 from kviz.errors import TooLargeError
+from kviz.kernels.chance import NEGLIGIBLE
 from kviz.model.frame import Frame
 from kviz.model.problem import Problem
+from kviz.sessions.acting import Session
 from kviz.teaching.exercises import exercise
 from kviz.views.canvas import canvas
 from kviz.views.grid import Grid, Window, grid
-from kviz.wording import render, render_sentences, say
+from kviz.wording import Message, render, render_sentences, say
 from kviz.working.columns import points_table
 from kviz.working.distances import metric_name
 
@@ -57,33 +60,37 @@ class Sheet:
     figure: Figure | None
 
 
-def sheets(problem: Problem, variants: int, language: str) -> list[Sheet]:
-    """The run itself, then fresh exercises of the same kind."""
+def sheets(session: Session, variants: int, language: str) -> list[Sheet]:
+    """The session's run, then fresh exercises of the same kind."""
+    problem = session.latest[0]
+    check_enough(problem)
     settings = problem.settings.model_copy(update={"k": problem.k})
     others = (pose(*exercise(settings.seed + number, settings)) for number in range(1, variants))
-    return [_sheet(each, language) for each in (problem, *others)]
+    # Draws made again can be printed. After any other change by hand, the run starts afresh.
+    history = session.record.history
+    changes = takewhile(lambda action: action.lands, reversed(history.actions[: history.head]))
+    is_as_shown = all(action.kind == "redraw" for action in changes)
+    shown = (session.timeline.scene(index).frames[0] for index in range(MOST_FRAMES))
+    first = _sheet(problem, shown if is_as_shown else frames(problem), language)
+    return [first, *(_sheet(other, frames(other), language) for other in others)]
 
 
-def _sheet(problem: Problem, language: str) -> Sheet:
-    check_enough(problem)
+def _sheet(problem: Problem, steps: Iterable[Frame], language: str) -> Sheet:
     is_small = len(problem.space) <= MOST_POINTS and problem.k <= MOST_CLUSTERS
-    run = list(islice(frames(problem), MOST_FRAMES)) if is_small else []
+    run = list(dict.fromkeys(islice(steps, MOST_FRAMES))) if is_small else []
     if not run or (last := run[-1]).labels is None or not last.done:
         raise TooLargeError(
             "error.too_large_to_print", points=MOST_POINTS, k=MOST_CLUSTERS, frames=MOST_FRAMES
         )
     name = say(f"algorithm.{problem.algorithm.name}")
-    options = [
-        f"{render(say(f'option.{option}'), language)}: "
-        f"{render(say(f'choice.{value}') if isinstance(value, str) else value, language)}."
-        for option, value in problem.algorithm.options(**problem.settings.options)
-        if value is not None
+    task = [
+        say("sheet.task", algorithm=name, k=problem.k, metric=metric_name(problem)),
+        say("sheet.cost_e" if problem.algorithm.uses_medoids else "sheet.cost_j"),
     ]
-    task = [say("sheet.task", algorithm=name, k=problem.k, metric=metric_name(problem))]
     opening = [say("sheet.build")] if problem.start_kind == "build" else run[0].sentences
     members = (np.flatnonzero(last.labels == c).tolist() for c in range(len(last.ids)))
     return Sheet(
-        " ".join([render_sentences([*task, *opening], language), *options]),
+        render_sentences([*task, *opening, *_options(problem)], language),
         grid(points_table(problem), Window(), language),
         problem.algorithm.cost_name,
         [_stage(problem, before, frame, language) for before, frame in pairwise(run)],
@@ -95,13 +102,26 @@ def _sheet(problem: Problem, language: str) -> Sheet:
     )
 
 
+def _options(problem: Problem) -> list[Message]:
+    algorithm = problem.algorithm
+    in_force = algorithm.options_in_force(problem) if algorithm.options_in_force else {}
+    return [
+        say(
+            "sheet.option",
+            name=say(f"option.{name}"),
+            value=say(f"choice.{value}") if isinstance(value, str) else value,
+        )
+        for name, value in (dict(problem.options(algorithm.options)) | in_force).items()
+    ]
+
+
 def _stage(problem: Problem, before: Frame, frame: Frame, language: str) -> Stage:
     table = frame.working() if frame.working and frame.working is not before.working else None
     given = ""
     if frame.roulette and frame.roulette.landed:
         given, table = render(say("sheet.draw", landed=frame.roulette.landed), language), None
     elif frame.preview and table:
-        given = render(table.caption, language)
+        given = render(say("sheet.trial", swap=table.caption), language)
     elif not frame.working:
         given = frame.sentence(language)
     if frame.phase == "apply":
@@ -125,7 +145,8 @@ def _figure(problem: Problem, first: Frame, last: Frame) -> Figure | None:
         return None
     drawn = canvas(problem, None)
     places = np.vstack([drawn.of_rows(slice(None)), first.centers, last.centers])
-    span = float(np.ptp(places, axis=0).max()) or 1
+    span = float(np.ptp(places, axis=0).max())
+    span = span if span > NEGLIGIBLE else 1
     unit = 10.0 ** math.floor(math.log10(span / 12))
     step = next(unit * factor for factor in (1, 2, 5, 10) if span / (unit * factor) <= 12)
     low = np.floor(places.min(axis=0) / step) - 1

@@ -9,7 +9,7 @@ from flask import Blueprint, Response, request
 from pydantic import BaseModel
 
 from kviz.model.validation import Schema, parse
-from kviz.sessions.service import Session
+from kviz.sessions.acting import Session
 from kviz.views.scene import scene_view
 from kviz.views.state import frames_view, page_view
 from kviz.web.context import from_json, json_reply, language, services

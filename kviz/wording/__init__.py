@@ -34,7 +34,7 @@ class Message:
 class Joined:
     """Values with a sign between them, such as the terms of a sum."""
 
-    separator: str
+    separator: "str | Message"
     parts: Sequence[Value]
 
 
@@ -68,7 +68,8 @@ def render(value: Value, language: str = "en") -> str:
         slots = {name: _Slot(inner, language) for name, inner in value.values.items()}
         return catalogue(language)[value.key].format_map(slots)
     if isinstance(value, Joined):
-        return value.separator.join(render(part, language) for part in value.parts)
+        parts = (render(part, language) for part in value.parts)
+        return render(value.separator, language).join(parts)
     if isinstance(value, np.ndarray):
         coordinates = ", ".join(map(format_number, value.tolist()))
         return coordinates if len(value) == 1 else f"({coordinates})"
@@ -76,7 +77,7 @@ def render(value: Value, language: str = "en") -> str:
 
 
 def render_sentences(messages: Sequence[Message], language: str = "en") -> str:
-    return render(Joined(catalogue(language)["text.space"], messages), language)
+    return render(Joined(say("text.space"), messages), language)
 
 
 @dataclass(frozen=True, slots=True)

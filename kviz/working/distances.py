@@ -9,7 +9,14 @@ from kviz.model.frame import Frame
 from kviz.model.problem import Problem
 from kviz.model.table import Column, Explanation, Link, Table
 from kviz.wording import Joined, Value, say
-from kviz.working.columns import among, center_heading, cluster_column, point_column, term
+from kviz.working.columns import (
+    MOST_TERMS,
+    among,
+    center_heading,
+    cluster_column,
+    point_column,
+    term,
+)
 
 MOST_AXES = 4
 
@@ -52,7 +59,7 @@ def distance_table(
         )
 
     columns = [
-        point_column(problem, rows),
+        point_column(problem, rows, with_place=len(centers) <= 3 or len(rows) <= MOST_TERMS),
         *map(to_center, range(len(centers))),
         cluster_column(say("column.cluster"), np.array(frame.ids)[labels]),
     ]

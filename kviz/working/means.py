@@ -15,10 +15,10 @@ from kviz.working.columns import MOST_TERMS, cluster_column, list_column, number
 def means_table(problem: Problem, labels: Labels, means: Floats, ids: tuple[int, ...]) -> Table:
     points = problem.space.points
     sizes = np.bincount(labels, minlength=len(means))
-    sums = cluster_sums(points, labels, len(means))
+    sums = np.where(means, cluster_sums(points, labels, len(means)), 0)
 
     def quotient(total: Value, cluster: int, axis: int) -> Value:
-        return Joined("", (total, " / ", int(sizes[cluster]), " = ", means[cluster, axis]))
+        return Joined("", (total, " / ", float(sizes[cluster]), " = ", means[cluster, axis]))
 
     def explain(axis: int, cluster: int) -> Explanation:
         members = np.flatnonzero(labels == cluster)

@@ -159,6 +159,6 @@ def swap_table(problem: Problem, medoids: Rows, chosen: int | None, tried: int) 
         len(incoming),
         incoming,
         focus=(chosen or 0) // k,
-        prefers_wide=True,
+        wide_corner=say("column.out_and_in"),
         merit=lambda lines: table.costs[lines].min(axis=1),
     )

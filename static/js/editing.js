@@ -115,7 +115,7 @@ export class Editor extends EventTarget {
     const { starts } = boot.algorithms[this.session.state.runs[run].algorithm];
     /** @type {Fields} */
     let start = { centers: places.map(this.#coordinates) };
-    if (!starts.includes("centers") || !canvas.is_true) {
+    if (!starts.includes("centers") || !canvas.is_editable) {
       const rows = new Set(Array(canvas.places.length / 2).keys());
       const indices = places.map(([x, y]) => {
         const away = (/** @type {number} */ row) =>

@@ -116,7 +116,9 @@ function listenForKeys(buttons) {
   addEventListener("keydown", (event) => {
     const target = /** @type {HTMLElement} */ (event.target);
     if (event.defaultPrevented || event.altKey || document.querySelector("dialog[open]")) return;
-    const isTyping = target.matches("textarea, input:not([type=range], [type=checkbox])");
+    // An empty field has no use for arrows or undo, and keeps the focus after a typed edit.
+    const isField = target.matches("textarea, input:not([type=range], [type=checkbox])");
+    const isTyping = isField && !target.matches("#coordinates:placeholder-shown");
     if (event.ctrlKey || event.metaKey) {
       const key = event.key.toLowerCase();
       if (isTyping || !"zy".includes(key)) return;
@@ -127,7 +129,13 @@ function listenForKeys(buttons) {
     const isTaken = event.key === " " ? target.matches("button, select, input") : isTyping;
     if (buttons[event.key] && (!isTaken || event.key.startsWith("Page"))) {
       event.preventDefault();
-      buttons[event.key].click();
+      // At either end of a run, a clicker turns to the lesson's next or previous part.
+      const button = buttons[event.key];
+      const turnsPart = button.matches(".spent") && !find("#lesson").hidden && !event.repeat;
+      (turnsPart
+        ? find(button.id === "step" ? "#lesson-next" : "#lesson-previous")
+        : button
+      ).click();
     }
   });
   // After a mouse click, Space should step, not press the same button again.

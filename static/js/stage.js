@@ -82,9 +82,11 @@ export class Stage {
    */
   caption(run, prompt = "") {
     const canvas = this.session.canvases[run];
-    const isStretched = canvas.is_true && !this.scatters[run].viewport.isEqual;
+    const isStretched = canvas.wants_equal_axes && !this.scatters[run].viewport.isEqual;
     const caption = find(".caveat", HTMLElement, this.sections[run]);
-    caption.textContent = prompt || canvas.caveat || (isStretched ? t("ui.stretched") : "");
+    caption.textContent =
+      prompt || `${canvas.caveat} ${isStretched ? t("ui.stretched") : ""}`.trim();
+    this.sections[run].classList.toggle("placing", Boolean(prompt));
     caption.classList.toggle("prompt", Boolean(prompt));
   }
 
@@ -108,7 +110,7 @@ export class Stage {
   fit() {
     const { canvases, scene } = this.session;
     const isShared = canvases.every((canvas) => `${canvas.titles}` === `${canvases[0].titles}`);
-    const centers = scene.runs.map((frame) => frame.centers.flat());
+    const centers = scene.runs.map((frame) => frame.trails.flat(2));
     canvases.forEach((canvas, run) => {
       const viewport = run && isShared ? this.scatters[0].viewport : new Viewport();
       const bounds = boundsOf(canvas.places, isShared ? centers.flat() : centers[run]);
@@ -128,9 +130,10 @@ export class Stage {
     const hasGrown = !contains(this.#framedBounds, bounds);
     const hasShrunk =
       bounds.right - bounds.left < (this.#framedBounds.right - this.#framedBounds.left) / 8;
+    const count = canvases[0].places.length / 2;
+    const hasLostPoints = count > 3 && 2 * count < (this.#framed?.places.length ?? 0);
     const isOutOfSight = hasGrown && !contains(this.scatters[0].view, bounds);
-    if (titles !== this.#titles || isOutOfSight || (hasShrunk && canvases[0].places.length > 6))
-      this.fit();
+    if (titles !== this.#titles || isOutOfSight || (hasShrunk && hasLostPoints)) this.fit();
     this.#titles = titles;
     this.#framed = canvases[0];
     this.#framedBounds = bounds;

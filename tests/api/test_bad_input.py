@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 import kviz
@@ -20,6 +21,9 @@ BAD_RUNS = [
     ({"points": [[2, 2]] * 9, "k": 2}, "k", "only 1 distinct point"),
     ({"points": None, "matrix": [[0, 1], [1, 0]], "algorithm": "kmeans"}, "algorithm", "mean"),
     ({"points": None, "matrix": [[1, 0.9], [0.9, 1]]}, "matrix", "similarities"),
+    ({"points": None, "matrix": [[0, 1], [5, 0]]}, "matrix", "1 one way and 5 the other"),
+    ({"points": None, "matrix": [["0", "1"], [True, False]]}, "matrix", "numbers"),
+    ({"points": None, "matrix": ["00", "00"]}, "matrix", "numbers"),
     ({"example": "nine-point"}, "example", "exactly one way"),
     ({"points": None, "example": "ten-point"}, "example", "'nine-point'"),
     ({"k": 0}, "k", "at least 1"),
@@ -92,6 +96,7 @@ def test_malformed_json(client, body):
         ("points", {"add": [[1e308, 0]]}, "add"),
         ("points", {"add": [[1, 1]], "remove": [77]}, "remove"),
         ("points", {"move": [{"row": 5, "to": [0, 0]}]}, "move"),
+        ("points", {"add": [[1, 1]], "at": 999}, "at"),
         ("settings", {"k": 6}, "k"),
         ("settings", {"rival": {"k": 6}}, "k"),
         ("swap", {"out": 0, "in": 1}, "algorithm"),
@@ -145,3 +150,15 @@ def test_extreme_data_runs_and_draws(client, algorithm, metric, points, k):
             assert route == "canvas" or not {"nan", "inf"} & set(text.replace('"', " ").split())
     assert session.get("sweep")["rows"]
     assert session.get("restarts", count=3)["best_cost"] >= 0
+
+
+def test_a_masked_value_is_missing():
+    with pytest.raises(kviz.InputError, match="Row 2"):
+        kviz.run(np.ma.array([1, 2, 999], mask=[0, 0, 1]), k=1)
+
+
+def test_no_field_of_a_new_session_is_ignored(client):
+    assert client.create(lesson={"name": "pam-table"}, k=3).get()["settings"]["k"] == 3
+    assert client.create(example="outlier", columns=["u", "v"]).get()["columns"] == ["u", "v"]
+    reply = client.http.post("/api/sessions", json={"exercise": {}, "start": "random"})
+    assert refused(reply)["field"] == "start"

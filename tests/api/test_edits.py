@@ -53,19 +53,56 @@ def test_undo_and_redo_restore_frames_and_data(client):
         assert f"nothing to {route}" in refused(session.send(route))["message"]
 
 
-def test_an_edit_after_going_back_starts_from_what_is_on_show(client):
+def test_an_edit_after_going_back_keeps_the_later_edits(client):
     session = client.create(example="seven-point")
     session.finish()
-    session.post("points", add=[[50, 50]])
-    session.step(to=2)
-    session.post("points", add=[[0, 0]])
+    session.post("points", add=[[50, 50]], remove=[0])
+    shown = session.step(to=2)
+    assert refused(session.send("points", remove=[0]))["code"] == "erased_later"
+    frame = session.post("points", move=[{"row": 1, "to": [4, 9]}])  # B, as numbered on show
+    assert (frame["index"], frame["centers"]) == (3, shown["centers"])
+    assert frame["sentence"].startswith("The edits made on later steps still hold. Moved B.")
+    assert session.get()["points"] == [[4, 9], [3, 5], [8, 3], [10, 1], [50, 50]]
     frames = session.frames()
-    assert session.get()["points"][5:] == [[0, 0]]
     client.restart()
     assert session.frames() == frames
-    session.post("undo")
+
+
+@pytest.mark.parametrize(
+    ("at", "route", "body"), [(3, "redraw", {}), (0, "points", {"add": [[0, 0]]})]
+)
+def test_no_action_on_an_earlier_frame_loses_points(client, at, route, body):
+    session = client.create(example="seven-point", algorithm="kmeans++")
     session.finish()
-    assert session.get()["points"][5:] == [[50, 50]]
+    session.post("points", add=[[50, 50]])
+    session.post(route, at=at, **body)
+    best = session.get("restarts", count=5)
+    client.restart()
+    session.post("settings", **best["best_settings"])
+    assert session.finish()["cost"] == approx(best["best_cost"])
+    assert [50, 50] in session.get()["points"]
+
+
+def test_edits_keep_every_step_of_build_and_the_curve_in_place(client):
+    session = client.create(example="nine-point", start="build", k=4)
+    session.step(to=1)
+    for x in range(3):
+        session.post("points", add=[[x, 0]])
+    assert [len(frame["medoids"]) for frame in session.frames()[:5]] == [0, 1, 2, 3, 4]
+
+    session = client.create(example="seven-point")
+    session.step()
+    for x in range(3):
+        session.post("points", add=[[x, 0]])
+    session.step(by="phase")
+    assert [index for index, *_ in session.get("scene")["runs"][0]["curve"]] == [1, 2, 3, 4]
+
+
+def test_isodata_gives_out_no_number_twice_after_an_edit(client):
+    session = client.create(generator={"shape": "blobs", "size": 90}, algorithm="isodata", k=8)
+    before = session.finish()["cluster_ids"]
+    session.post("points", add=[[500, 500], [501, 501]])
+    assert min(set(session.finish()["cluster_ids"]) - set(before)) >= 8
 
 
 def test_an_erased_medoid_hands_over_to_its_nearest_neighbour(client):
@@ -73,6 +110,7 @@ def test_an_erased_medoid_hands_over_to_its_nearest_neighbour(client):
     session.step(to=1)
     frame = session.post("points", remove=[9])
     assert (frame["medoids"], frame["centers"]) == ([1, 4], [[2, 6], [7, 4]])
+    assert "takes over as medoid: point 1" in frame["sentence"]
     assert session.post("restart")["medoids"] == [1, 4]
 
 

@@ -13,6 +13,7 @@ from pytest import approx
 
 from kviz.errors import StorageError
 from kviz.sessions.database import FILE_NAME
+from kviz.sessions.history import digest
 from kviz.web.cli import main
 from tests.clients import Client, Handle, refused, succeeded
 
@@ -146,3 +147,18 @@ def test_the_disk_budget_refuses_new_work_and_prune_makes_room(tmp_path, capsys)
     refused(first.fetch(""), 404)
     assert client.create(share=kept).finish()["cost"] == 2
     client.create(**large)
+
+
+def test_a_history_that_this_release_would_not_write_still_opens_and_steps(client):
+    session = client.create(example="outlier")
+    session.finish()
+    session.post("points", add=[[100, 100]])
+    with closing(sqlite3.connect(client.config.data_dir / FILE_NAME)) as database, database:
+        (body,) = database.execute("SELECT body FROM histories").fetchone()
+        body = body.replace('"standardize":false,', "").replace(
+            '"at":3,"lands":4', '"at":7,"lands":8'
+        )
+        database.execute("UPDATE histories SET key = ?, body = ?", (digest(body), body))
+        database.execute("UPDATE sessions SET history = ?", (digest(body),))
+    client.restart()
+    assert session.finish()["centers"] == [approx([21.2, 21.2])]

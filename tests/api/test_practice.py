@@ -56,6 +56,8 @@ def test_every_tied_answer_is_right(client):
         (8 / 3, ["2.7", "2.67", "2.66", "2.667", "8/3", "２．６７"], ["3", "2.6", "2.65", "5/2"]),
         (2.25, ["2.25", "2.3", "2.2", "9/4"], ["2", "2.26", "2.24"]),
         (-2, ["-2", "−2.0"], ["2", "-2.04"]),
+        (1600, ["1,600", "1,600.0"], ["1,6"]),
+        (1.625, ["1,625"], ["1625"]),
         (0, ["0", "0.00"], ["0.04"]),
         (0.003, ["0.003"], ["0", "0.03"]),
     ],
@@ -73,7 +75,7 @@ def test_a_sum_of_rounded_terms_is_right():
 
 @pytest.mark.parametrize("k", [2, 3])
 @pytest.mark.parametrize("metric", ["euclidean", "manhattan"])
-@pytest.mark.parametrize("algorithm", ["kmeans", "kmedoids", "pam"])
+@pytest.mark.parametrize("algorithm", ["kmeans", "kmeans++", "kmedoids", "pam"])
 def test_exercises_suit_paper_and_their_own_answers_are_right(client, algorithm, metric, k):
     sessions = [
         client.create(exercise={"seed": s}, algorithm=algorithm, metric=metric, k=k)
@@ -83,7 +85,8 @@ def test_exercises_suit_paper_and_their_own_answers_are_right(client, algorithm,
     assert first == again != other
     assert all(x in range(11) for point in first for x in point)
     frames = sessions[0].frames()
-    assert 2 <= frames[-1]["iteration"] <= 4
+    draws = sum(frame["phase"] == "draw" for frame in frames)
+    assert (2 <= frames[-1]["iteration"] - draws <= 4, draws > 0) == (True, algorithm == "kmeans++")
     assert not any(re.search(r"\btie\b", frame["sentence"]) for frame in frames)
     for frame in frames:
         session = sessions[0]
@@ -129,3 +132,21 @@ def test_variants_differ_and_are_seeded(client, algorithm):
 def test_a_large_run_does_not_print(client):
     reply = worksheet(client, example="iris")
     assert (reply.status_code, "up to 20 points" in reply.text) == (413, True)
+
+
+def test_a_mean_of_zero_is_zero(client):
+    session = client.create(points=[[0.1, 1], [0.2, 2], [-0.3, 3]], k=1)
+    session.step(to=1)
+    assert marks(session, "0", "2") == [True, True]
+    assert session.texts(at=2)[1][2] == "0 / 3 = 0"
+
+
+def test_a_worksheet_prints_the_draw_that_is_on_show(client):
+    session = client.create(example="seven-point", algorithm="kmeans++")
+    landed = re.search(r"r = [\d.]+\d", session.post("redraw", at=3)["sentence"])[0]
+    token = succeeded(session.send("share"), 201)["token"]
+    assert landed in client.http.get(f"/worksheet?share={token}").text
+    assert (
+        worksheet(client, points=[[1e-323, 0], [0, 5e-324]], algorithm="pam", k=2).status_code
+        == 200
+    )

@@ -144,3 +144,15 @@ def test_analyses_match_python_whole_or_streamed(client):
     assert client.app.json.loads(last_line) == {"result": restarts}
     labels = session.finish()["labels"]
     assert session.get("silhouette")["mean"] == kviz.silhouette(CLOUD, labels=labels).mean
+
+
+def test_given_centers_are_in_the_units_of_the_data(client):
+    points = [[100, 1], [110, 2], [200, 8], [210, 9]]
+    by_place, by_row = (
+        client.create(points=points, standardize=True, start=start)
+        for start in ({"centers": points[::2]}, {"indices": [0, 2]})
+    )
+    assert by_place.frames()[1:] == by_row.frames()[1:]
+    for row in by_place.get("sweep")["rows"]:
+        by_place.post("settings", **row["settings"])
+        assert by_place.finish()["cost"] == approx(row["cost"])

@@ -37,10 +37,20 @@ def opened(browser, server, **session):
 
 def steps(browser, server):
     rows, smallest = [], None
-    for size, shape in ((7, "uniform"), (300, "uniform"), (3_000, "moons"), (30_000, "stretched"), (200_000, "rings")):
+    for size, shape in (
+        (7, "uniform"),
+        (300, "uniform"),
+        (3_000, "moons"),
+        (30_000, "stretched"),
+        (200_000, "rings"),
+    ):
         seed = int(time.time()) % 1000
         generator = {"shape": shape, "size": size, "seed": seed}
-        data = {"example": "seven-point"} if size == 7 else {"generator": generator, "k": 8, "seed": seed}
+        data = (
+            {"example": "seven-point"}
+            if size == 7
+            else {"generator": generator, "k": 8, "seed": seed}
+        )
         page, session = opened(browser, server, **data)
         count = 5 if size == 7 else PRESSES
         presses = [page.evaluate("probes.press('#step')") for _ in range(count)]
@@ -49,7 +59,12 @@ def steps(browser, server):
         smallest = step if size == 300 else smallest
         if size <= 30_000:
             points = server.call(f"sessions/{session}")["points"]
-            peer = median(page.evaluate("probes.newPlot", points) for _ in range(5 if size < 9000 else 2)) / 1000
+            peer = (
+                median(
+                    page.evaluate("probes.newPlot", points) for _ in range(5 if size < 9000 else 2)
+                )
+                / 1000
+            )
             beside = ms(peer), f"{peer / step:.1f}× faster"
         else:
             beside = "", f"{step / smallest:.1f}× the time at 300"
@@ -57,7 +72,11 @@ def steps(browser, server):
         name = "seven-point" if size == 7 else f"{size:,}"
         rows.append((name, ms(step), *beside, ms(median(backs) / 1000), f"{rate:.0f} fps"))
         page.close()
-    report("Press to painted frame", ("Points", "Step", "Plotly.newPlot", "Ratio", "Back", "Glide"), rows)
+    report(
+        "Press to painted frame",
+        ("Points", "Step", "Plotly.newPlot", "Ratio", "Back", "Glide"),
+        rows,
+    )
 
 
 def drag(browser, server):
@@ -119,7 +138,11 @@ def load(browser, server):
 
 
 def main():
-    with tempfile.TemporaryDirectory() as folder, Server(folder) as server, sync_playwright() as driver:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Server(folder) as server,
+        sync_playwright() as driver,
+    ):
         browser = launch(driver)
         for benchmark in (steps, drag, load):
             benchmark(browser, server)

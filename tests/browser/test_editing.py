@@ -39,7 +39,6 @@ def test_everything_can_be_typed(visit):
     tab.press("Erase")
     tab.type("B")
     assert tab.places("points") == [[1, 1], [1, 2], [2, 1], [5, 6]]
-    tab.page.focus("#step")
     tab.page.keyboard.press("Control+z")
     assert len(tab.places("points")) == 5
     tab.press("Redo")
@@ -73,7 +72,12 @@ def test_drag_erase_spray_and_place(visit):
     tab.choose("Data", "blank")
     tab.says("add points")
     tab.press("Spray")
-    tab.drag((2, 2), (8, 8))
+    sheet = tab.page.evaluate("plot.layout.xaxis.range")
+    tab.page.mouse.click(*tab.pixel(5, 5))
+    tab.says("chosen at random")
+    tab.drag((3, 3), (7, 7))
+    tab.settle()
+    assert tab.page.evaluate("plot.layout.xaxis.range") == sheet
     tab.press("Finish")
     tab.says("converged")
     assert len(tab.places("points")) > 20

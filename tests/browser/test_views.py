@@ -114,7 +114,9 @@ def test_every_lesson_fits_the_projector(visit):
         tab.page.click(f"[data-lesson={name}]")
         for number, part in enumerate(lesson.parts):
             if number:
-                tab.press("Next")
+                tab.press("Finish")
+                tab.settle()
+                tab.page.keyboard.press("PageDown")
             expect(tab.page.locator("#lesson-text")).to_have_text(part.text["en"])
             assert tab.page.evaluate(overflowing) == [], (name, number)
 
@@ -157,3 +159,15 @@ def test_axe_finds_nothing_on_any_view(visit, theme):
     page.click("[data-lesson=seeding]")
     check("lesson, comparison and roulette")
     assert {view: problems for view, problems in found.items() if problems} == {}
+
+
+def test_the_distance_table_of_the_default_cloud_fits_its_panel(visit):
+    tab = visit()
+    tab.choose("Data", "blobs")
+    tab.press("Step", "Step", "Step")
+    expect(tab.page.locator("#table .changed, #table .best").first).to_be_visible()
+    tab.settle()
+    assert (
+        tab.page.locator("#table .scroll").evaluate("(box) => box.scrollWidth - box.clientWidth")
+        == 0
+    )

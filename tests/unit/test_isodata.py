@@ -56,3 +56,13 @@ def test_costs_hold_and_numbers_are_never_reused():
 def test_thresholds_that_undo_each_other_end_in_a_cycle():
     frames = isodata([0, 1, 9, 10], k=1, options={"max_spread": 1, "min_separation": 20})
     assert frames[-1].stop_reason == "cycle"
+
+
+@pytest.mark.parametrize(("example", "k"), [("seven-point", 2), ("eight-point", 3)])
+def test_the_defaults_leave_the_textbook_clusters_alone(example, k):
+    assert len(isodata(None, example=example)[-1].centers) == k
+
+
+def test_repeated_points_do_not_shrink_the_defaults_to_nothing():
+    grid = [[20 + x, y] for x in range(3) for y in range(3)]
+    assert len(isodata([[0, 0]] * 20 + [[10, 10]] * 20 + grid)[-1].centers) == 3

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable, Generator
-from dataclasses import replace
 from itertools import chain
 from typing import Any, TypeVar
 
@@ -15,10 +14,11 @@ from kviz.analysis.restarts import restarts
 from kviz.analysis.silhouette import Silhouettes
 from kviz.analysis.sweep import Sweep, sweep
 from kviz.engine.posing import check_enough
+from kviz.errors import InputError
 from kviz.web.context import services, to_json
 from kviz.web.endpoints import Api
+from kviz.web.looking import Look, chosen_run, looking_at
 from kviz.web.replies import RestartsReply, SilhouetteReply, SweepReply
-from kviz.web.routes.working import Look, chosen_run
 
 PROGRESS_SECONDS = 0.1
 
@@ -69,7 +69,7 @@ def _served(job: Job[Result], stream: bool, present: Callable[[Result], object])
 @api.route("GET", "/sessions/<id>/restarts", query=RestartsLook, reply=RestartsReply)
 def many_starts(id: str, query: RestartsLook) -> Response:
     """The final costs of many seeded starts."""
-    _, problem, _ = chosen_run(id, query)
+    problem = chosen_run(id, query)[0].latest[query.run]
     check_enough(problem, from_random_points=True)
     return _served(restarts(problem, query.count), query.stream, lambda result: result)
 
@@ -77,8 +77,9 @@ def many_starts(id: str, query: RestartsLook) -> Response:
 @api.route("GET", "/sessions/<id>/sweep", query=SweepLook, reply=SweepReply)
 def every_k(id: str, query: SweepLook) -> Response:
     """The cost and the mean silhouette at each k from 1."""
-    _, problem, _ = chosen_run(id, query)
-    check_enough(replace(problem, k=1))
+    problem = chosen_run(id, query)[0].latest[query.run]
+    if not len(problem.space):
+        raise InputError("error.blank_sheet")
 
     def present(result: Sweep) -> object:
         rows = [vars(row) | ({} if query.labels else {"labels": None}) for row in result.rows]
@@ -90,7 +91,6 @@ def every_k(id: str, query: SweepLook) -> Response:
 @api.route("GET", "/sessions/<id>/silhouette", query=Look, reply=SilhouetteReply)
 def silhouette(id: str, query: Look) -> dict[str, Any]:
     """Each point's silhouette in the frame's clusters; empty unless there are two or more."""
-    _, problem, frame = chosen_run(id, query)
-    with services().jobs.turn():
+    with looking_at(id, query) as (_, problem, frame):
         found = None if frame.labels is None else Silhouettes(problem.space).of(frame.labels)
     return vars(found) if found else {"rows": [], "values": [], "mean": None, "sampled": False}

@@ -80,8 +80,9 @@ def copy(id: str, body: Schema) -> dict[str, Any]:
 @api.route("GET", "/sessions/<id>/file")
 def save(id: str) -> Response:
     """The whole session as a file that opens on any kviz."""
-    with services().jobs.turn():
-        response = json_reply(services().sessions.save(id))
+    sessions = services().sessions
+    with sessions.gate.turn_for(*sessions.get(id).scene.problems):
+        response = json_reply(sessions.save(id))
     response.headers["Content-Disposition"] = 'attachment; filename="session.kviz.json"'
     return response
 

@@ -1,6 +1,6 @@
 """The HTML pages. Their links are relative, so they work under any path prefix."""
 
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from functools import lru_cache
 from typing import Literal, get_args
 
@@ -60,8 +60,7 @@ def _page(templates: Environment, spoken: str, theme: str, is_embed: bool) -> st
 @blueprint.get("/worksheet")
 def worksheet() -> str:
     asked = parse(WorksheetRequest, request.args.to_dict(), strict=False)
-    problem = services().sessions.shared(asked.share).timeline.problems[0]
-    with services().jobs.turn():
-        return render_template(
-            "worksheet.html", asked=asked, sheets=sheets(problem, asked.variants, language())
-        )
+    session = services().sessions.shared(asked.share)
+    with services().jobs.turn() if asked.variants > 1 else nullcontext():
+        printed = sheets(session, asked.variants, language())
+    return render_template("worksheet.html", asked=asked, sheets=printed)

@@ -10,6 +10,7 @@ from kviz.sessions.requests import (
     EditPoints,
     NewSession,
     Repeatable,
+    Revision,
     Step,
 )
 from kviz.views.state import session_view
@@ -57,8 +58,8 @@ def change_settings(id: str, body: ChangeSettings) -> dict[str, Any]:
     return session_reply(services().sessions.change_settings(id, body))
 
 
-@api.route("POST", "/sessions/<id>/sample", body=ChangeSettings, reply=FrameReply, status=201)
-def sample(id: str, body: ChangeSettings) -> dict[str, Any]:
+@api.route("POST", "/sessions/<id>/sample", body=Revision, reply=FrameReply, status=201)
+def sample(id: str, body: Revision) -> dict[str, Any]:
     """Create a session on a random 5,000 of the points, with some settings changed."""
     return session_reply(services().sessions.sample(id, body))
 

@@ -1,7 +1,5 @@
 """Looking at a frame: its picture, its tables and its swaps. Nothing here changes a session."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any, Literal
 
 import numpy as np
@@ -14,15 +12,14 @@ from kviz.kernels.swaps import swap_costs
 from kviz.model.frame import Frame
 from kviz.model.problem import Problem
 from kviz.model.table import Table
-from kviz.model.validation import Coordinate, Row, Schema
-from kviz.sessions.history import FrameIndex
-from kviz.sessions.service import Session
+from kviz.model.validation import Coordinate, Row
 from kviz.views import exports, results
 from kviz.views.canvas import canvas, canvas_view, regions
 from kviz.views.grid import BEST_FIRST, WINDOW_LINES, Window, grid
 from kviz.views.scene import explanation_view, scene_view, working_table
 from kviz.web.context import language, services
 from kviz.web.endpoints import Api
+from kviz.web.looking import Look, chosen_run, looking_at
 from kviz.web.replies import SwapReply, SwapsReply
 from kviz.working.swaps import breakdown_table, check_swap, effect_of, present_medoids
 
@@ -34,11 +31,6 @@ NAMED_TABLES = {
     "centers": results.centers_table,
     "classes": results.classes_table,
 }
-
-
-class Look(Schema):
-    at: FrameIndex | None = Field(None, description="The frame, if not the present one")
-    run: int = Field(0, ge=0, le=1, description="1 for the second run of a comparison")
 
 
 class SwapsLook(Look):
@@ -69,20 +61,6 @@ class RegionsLook(Look):
     bottom: Coordinate
     width: int = Field(ge=1, le=800)
     height: int = Field(ge=1, le=600)
-
-
-def chosen_run(id: str, look: Look) -> tuple[Session, Problem, Frame]:
-    session = services().sessions.get(id, look.at)
-    if look.run >= len(session.scene.frames):
-        raise InputError("error.no_such_run", "run")
-    return session, session.scene.problems[look.run], session.scene.frames[look.run]
-
-
-@contextmanager
-def looking_at(id: str, look: Look) -> Iterator[tuple[Session, Problem, Frame]]:
-    session, problem, frame = chosen_run(id, look)
-    with services().sessions.gate.turn_for(problem):
-        yield session, problem, frame
 
 
 @api.route("GET", "/sessions/<id>/swaps", query=SwapsLook, reply=SwapsReply)

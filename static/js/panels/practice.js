@@ -37,7 +37,7 @@ export function connectPractice(tabs) {
     if (key !== keyNow()) return;
     asked = key;
     find("#prompt").textContent =
-      prompt ?? t(session.scene.is_last ? "ui.run_over" : "ui.no_question");
+      prompt ?? t(session.scene.is_last && session.scene.index ? "ui.run_over" : "ui.no_question");
     find("#parts").replaceChildren(...parts.map(partField));
     verdict.textContent = "";
     check.hidden = !parts.length;

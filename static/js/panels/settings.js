@@ -75,6 +75,7 @@ function connectRun(editor, run) {
   function fill() {
     const settings = present();
     if (!settings || waiting) return;
+    find(`#run-${run} .run-title`).textContent = settings.title;
     const { starts, options } = boot.algorithms[settings.algorithm];
     const offered = starts.filter(
       (start) => NAMED_STARTS.includes(start) || start === settings.start,
@@ -88,6 +89,8 @@ function connectRun(editor, run) {
     box.dataset.algorithm = settings.algorithm;
     for (const { name, choices } of options) {
       field(form, name).value = String(settings.options[name] ?? choices[0]?.[0] ?? "");
+      field(form, name).placeholder =
+        `${t("ui.automatic")}: ${settings.options_in_force[name] ?? ""}`;
     }
     for (const name of /** @type {const} */ ([
       "algorithm",
@@ -151,7 +154,6 @@ function optionField({ name, label, choices }) {
         type: "number",
         min: "0",
         step: "any",
-        placeholder: t("ui.automatic"),
       });
   return make("label", {}, label, input);
 }

@@ -7,6 +7,7 @@ import { attempt, copyText, onPress } from "../notices.js";
 import { chip } from "../plot/palette.js";
 
 const BEST_FIRST = -1;
+const MOST_LOOSE_CHARACTERS = 62;
 const MOST_HEAT_PERCENT = 30;
 
 export class TableView {
@@ -89,6 +90,11 @@ export class TableView {
       (sum, cell, column) =>
         sum + 3 + Math.max(cell.text.length, rows[0]?.[column].text.length ?? 0),
       0,
+    );
+    this.table.classList.toggle("tight", characters > MOST_LOOSE_CHARACTERS);
+    this.table.classList.toggle(
+      "pinned",
+      rows[0]?.at(-1)?.cluster !== undefined && !rows[0].at(-1)?.is_given,
     );
     this.table.style.setProperty("--largest", `min(21px, ${175 / characters}cqw)`);
     this.table.replaceChildren(

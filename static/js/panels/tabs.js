@@ -12,6 +12,15 @@ export class Tabs {
     this.session = session;
     const tabs = findAll("[role=tab]");
     for (const tab of tabs) onPress(tab, () => session.display({ tab: tab.dataset.tab }));
+    find("[role=tablist]").onkeydown = (event) => {
+      const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+      if (!by) return;
+      event.preventDefault();
+      const shown = tabs.filter((tab) => !tab.hidden);
+      const next = shown.at((shown.findIndex((tab) => tab === event.target) + by) % shown.length);
+      next?.focus();
+      next?.click();
+    };
     session.on("state", () => {
       find("#tab-classes").hidden = !session.state.has_classes;
       document.body.dataset.tab = this.name;

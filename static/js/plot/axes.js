@@ -6,7 +6,6 @@ import { escaped, plainAxis } from "./plotly.js";
 const DIGIT_PIXELS = 10;
 const TITLE_PIXELS = 24;
 const TICK_PIXELS = 44;
-const LONG_TICK_PIXELS = 130;
 
 /** A bare x and y say nothing that is worth the room. @param {Canvas | undefined} canvas */
 const hasTitles = (canvas) =>
@@ -31,15 +30,19 @@ export function marginsFor(canvas, { middle, spans }) {
  */
 export function axesLayout({ canvas, view }) {
   const farthest = Math.max(Math.abs(view.left), Math.abs(view.right));
-  const isLong = farthest / view.tickStep(0, TICK_PIXELS) > 1000 || farthest >= 10_000;
+  const figures = Math.log10(Math.max(farthest, farthest / view.tickStep(0, TICK_PIXELS)));
+  const labelPixels = Math.max(
+    TICK_PIXELS,
+    12 + 1.3 * DIGIT_PIXELS * Math.min(11, Math.ceil(figures)),
+  );
   /** @type {(axis: number, range: number[]) => Partial<import("plotly.js").LayoutAxis>} */
   const axisOf = (axis, range) => {
     const size = Math.max(...range.map(Math.abs));
-    const isRoomy = isLong && (!axis || view.perPixel[0] === view.perPixel[1]);
+    const followsX = !axis || view.perPixel[0] === view.perPixel[1];
     return {
       ...plainAxis(),
       range,
-      dtick: view.tickStep(axis, isRoomy ? LONG_TICK_PIXELS : TICK_PIXELS),
+      dtick: view.tickStep(axis, followsX ? labelPixels : TICK_PIXELS),
       tickangle: 0,
       exponentformat: size < 1e-5 || size > 1e11 ? "e" : "none",
       title: { text: hasTitles(canvas) ? escaped(canvas.titles[axis]) : "", standoff: 4 },

@@ -30,14 +30,19 @@ export function curveFigure(curve, { index, lastIndex, preview, width }) {
   const side = Math.min(width / 4, widest / 2 + 6);
   const spacing = (width - 3 * side) / span;
 
-  // Edits get their labels first; a new cost gets one where there is room.
-  const taken = curve.filter((entry) => entry[3]).map(([at]) => at);
-  const labels = curve.map(([at, , text, isEdit], position) => {
-    const isClear = taken.every((other) => Math.abs(other - at) * spacing > widest + 4);
-    if (!isEdit && (text === curve[position - 1]?.[2] || !isClear)) return "";
-    taken.push(at);
-    return texts[position];
-  });
+  // After a steep fall a label goes to the right, clear of the line.
+  const isAside = costs.map((cost, i) => costs[i - 1] - cost > room / 3);
+  const labels = curve.map(() => "");
+  const fresh = [...curve.keys()].filter((i) => curve[i][2] !== curve[i - 1]?.[2]);
+  const edits = [...curve.keys()].filter((i) => curve[i][3]);
+  /** @type {number[]} */
+  const taken = [];
+  for (const i of new Set([...edits, ...fresh.slice(-1), ...fresh])) {
+    const middle = curve[i][0] * spacing + (isAside[i] ? widest / 2 + 6 : 0);
+    if (taken.some((other) => Math.abs(other - middle) < widest + 6)) continue;
+    taken.push(middle);
+    labels[i] = texts[i];
+  }
   const markers = curve.map(([, , , isEdit]) => (isEdit ? 13 : Math.min(9, Math.max(3, spacing))));
   /** @type {Trace[]} */
   const data = [
@@ -55,7 +60,7 @@ export function curveFigure(curve, { index, lastIndex, preview, width }) {
       },
       text: labels,
       textposition: /** @type {any} */ (
-        costs.map((cost, i) => (costs[i - 1] - cost > room / 3 ? "top right" : "top center"))
+        isAside.map((aside) => (aside ? "top right" : "top center"))
       ),
       textfont: { color: colour("ink") },
     },

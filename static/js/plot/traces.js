@@ -1,6 +1,7 @@
 // A frame as Plotly traces. It draws what the frame carries, whatever the algorithm.
 
-import { nameSides } from "./names.js";
+import { numberText } from "../boot.js";
+import { nameSides, shortened } from "./names.js";
 import { colour, colourOf, shapeOf } from "./palette.js";
 import { escaped } from "./plotly.js";
 
@@ -113,7 +114,7 @@ function links({ canvas, explanation, preview }) {
 
 /** @param {Picture} picture */
 function points(picture) {
-  const { canvas, frame, sizes, centers, view } = picture;
+  const { canvas, frame, sizes, centers } = picture;
   const count = canvas.places.length / 2;
   const rows = count > MOST_VECTOR_POINTS ? [] : [...Array(count).keys()];
   const places = rows.map((row) => placeOf(canvas, row));
@@ -137,13 +138,11 @@ function points(picture) {
     line: { width: 1, color: colour("card") },
   };
   if (!isNamed) return trace("points", places, { mode: "markers", marker });
-  const names = rows.map((row) => nameOf(canvas, row));
-  const sides = nameSides(
-    names,
-    places.map((place) => view.toPixel(place)),
-    centers.map((place) => view.toPixel(place)),
-    picture.labels,
+  // On a number line a row's number would pass for its value.
+  const names = rows.map((row) =>
+    canvas.is_line && !canvas.names ? numberText(places[row][0]) : shortened(nameOf(canvas, row)),
   );
+  const sides = nameSides(names, places, picture);
   return trace("points", places, {
     mode: "markers+text",
     marker,
@@ -165,12 +164,13 @@ function leaving({ canvas, frame, preview }) {
 
 /** @param {Picture} picture */
 function centers({ frame, centers }) {
+  const isCrowded = centers.length > 15;
   const line = { width: 2.5, color: colour("ink") };
   return trace("centers", centers, {
     mode: "markers+text",
-    marker: { size: CENTER_SIZE, color: frame.ids.map(colourOf), line },
+    marker: { size: isCrowded ? 22 : CENTER_SIZE, color: frame.ids.map(colourOf), line },
     text: frame.ids.map((id) => String(id + 1)),
-    textfont: { size: 18, weight: 700, color: colour("card") },
+    textfont: { size: isCrowded ? 13 : 18, weight: 700, color: colour("card") },
   });
 }
 
