@@ -63,14 +63,6 @@ def among(rows: Rows) -> Callable[[Rows], NDArray[np.bool_]]:
     return lambda lines: np.isin(lines, rows)
 
 
-def center_heading(problem: Problem, center: Floats, medoid: int | None, cluster: int) -> Value:
-    if problem.has_brief_coordinates():
-        return center
-    if medoid is not None:
-        return problem.dataset.name(medoid)
-    return cluster + 1
-
-
 def term(number: float) -> Value:
     """A number inside a formula: a negative one is bracketed."""
     return Joined("", ("(", number, ")")) if number < 0 else number

@@ -9,14 +9,7 @@ from kviz.model.frame import Frame
 from kviz.model.problem import Problem
 from kviz.model.table import Column, Explanation, Link, Table
 from kviz.wording import Joined, Value, say
-from kviz.working.columns import (
-    MOST_TERMS,
-    among,
-    center_heading,
-    cluster_column,
-    point_column,
-    term,
-)
+from kviz.working.columns import MOST_TERMS, among, cluster_column, point_column, term
 
 MOST_AXES = 4
 
@@ -26,6 +19,10 @@ def distance_table(
 ) -> Table:
     """`frame` comes before the assignment, and gives the medoids and the clusters' numbers."""
     space, rows = problem.space, np.arange(len(problem.space))
+    # A cloud's coordinates are long, and give way to the distances as the columns multiply.
+    is_exercise = len(rows) <= MOST_TERMS
+    places_points = is_exercise or len(centers) <= 2
+    places_centers = problem.has_brief_coordinates() and (is_exercise or len(centers) <= 3)
 
     def distances(cluster: int, lines: Rows) -> Floats:
         if frame.medoids is not None:
@@ -48,9 +45,11 @@ def distance_table(
         return Explanation(sentences, [row], [Link(row, target, length)])
 
     def to_center(cluster: int) -> Column:
-        medoid = None if frame.medoids is None else int(frame.medoids[cluster])
+        name: Value = frame.ids[cluster] + 1
+        if frame.medoids is not None:
+            name = problem.dataset.name(int(frame.medoids[cluster]))
         return Column(
-            center_heading(problem, centers[cluster], medoid, frame.ids[cluster]),
+            centers[cluster] if places_centers else name,
             partial(distances, cluster),
             cluster=frame.ids[cluster],
             best=lambda lines: labels[lines] == cluster,
@@ -59,7 +58,7 @@ def distance_table(
         )
 
     columns = [
-        point_column(problem, rows, with_place=len(centers) <= 3 or len(rows) <= MOST_TERMS),
+        point_column(problem, rows, with_place=places_points),
         *map(to_center, range(len(centers))),
         cluster_column(say("column.cluster"), np.array(frame.ids)[labels]),
     ]

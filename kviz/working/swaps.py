@@ -14,7 +14,6 @@ from kviz.wording import Joined, Message, Value, say
 from kviz.working.columns import (
     MOST_TERMS,
     among,
-    center_heading,
     list_column,
     number_column,
     point_column,
@@ -143,7 +142,9 @@ def swap_table(problem: Problem, medoids: Rows, chosen: int | None, tried: int) 
     def replacing(cluster: int) -> Column:
         medoid = int(medoids[cluster])
         return Column(
-            center_heading(problem, problem.space.points[medoid], medoid, cluster),
+            problem.space.points[medoid]
+            if problem.has_brief_coordinates()
+            else problem.dataset.name(medoid),
             partial(costs, cluster),
             cluster=cluster,
             best=lambda lines: lines * k + cluster == chosen,

@@ -9,6 +9,7 @@ from statistics import median
 from playwright.sync_api import sync_playwright
 
 from tests.benchmarks.timing import ms, report
+from tests.pages import TO_PIXEL
 from tests.servers import Server, launch
 
 PROBES = (Path(__file__).parent / "probes.js").read_text()
@@ -87,11 +88,7 @@ def drag(browser, server):
         page.click("#finish")
         page.wait_for_timeout(900)
         place = server.call(f"sessions/{session}")["points"][0]
-        pixel = page.evaluate(
-            """([x, y]) => { const {xaxis, yaxis} = plot._fullLayout, box = plot.getBoundingClientRect();
-            return [box.left + xaxis._offset + xaxis.d2p(x), box.top + yaxis._offset + yaxis.d2p(y)]; }""",
-            place,
-        )
+        pixel = page.locator("#plot").evaluate(TO_PIXEL, place)
         page.mouse.move(*pixel)
         page.mouse.down()
         result = page.evaluate("probes.drag", pixel)

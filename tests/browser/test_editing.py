@@ -22,7 +22,7 @@ def test_an_outlier_is_added_by_click_after_zoom_and_resize(visit):
     tab.press("Step")
     tab.says("(21.2, 21.2)")
     tab.settle()
-    assert "edit" in page.evaluate("curve.data[0].text")
+    expect(page.locator("#curve")).to_contain_text("edit")
     # Equal axes: a unit is as long across as up.
     (left, low), (right, high) = tab.pixel(0, 0), tab.pixel(50, 50)
     assert right - left == approx(low - high, abs=0.1)

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -161,9 +163,26 @@ def test_axe_finds_nothing_on_any_view(visit, theme):
     assert {view: problems for view, problems in found.items() if problems} == {}
 
 
-def test_the_distance_table_of_the_default_cloud_fits_its_panel(visit):
+def test_labels_that_were_hidden_come_back(visit):
+    tab = visit()
+    tab.press(*["Zoom out"] * 9)
+    names = tab.page.locator("#plot .textpoint text").filter(has_text=re.compile("^[A-E]$"))
+    expect(names).not_to_have_count(5)
+    tab.press("Fit all points")
+    expect(names).to_have_count(5)
+    tab.press("Step", "Step", "Step", "Restart", "Finish")
+    tab.settle()
+    costs = tab.page.locator("#curve .textpoint").all_text_contents()
+    assert sorted(costs) == ["12", "25", "36", "58"]
+
+
+@pytest.mark.parametrize("k", ["2", "3", "5"])
+def test_the_distance_table_of_a_cloud_fits_its_panel(visit, k):
     tab = visit()
     tab.choose("Data", "blobs")
+    tab.page.fill("#k-0", k)
+    tab.page.keyboard.press("Enter")
+    tab.settle()
     tab.press("Step", "Step", "Step")
     expect(tab.page.locator("#table .changed, #table .best").first).to_be_visible()
     tab.settle()

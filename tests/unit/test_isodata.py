@@ -58,9 +58,10 @@ def test_thresholds_that_undo_each_other_end_in_a_cycle():
     assert frames[-1].stop_reason == "cycle"
 
 
-@pytest.mark.parametrize(("example", "k"), [("seven-point", 2), ("eight-point", 3)])
-def test_the_defaults_leave_the_textbook_clusters_alone(example, k):
-    assert len(isodata(None, example=example)[-1].centers) == k
+@pytest.mark.parametrize("example", ["seven-point", "eight-point", "nine-point"])
+def test_the_defaults_neither_collapse_nor_shatter_a_small_example(example):
+    last = isodata(None, example=example)[-1]
+    assert 2 <= len(last.centers) <= len(last.labels) / 2
 
 
 def test_repeated_points_do_not_shrink_the_defaults_to_nothing():

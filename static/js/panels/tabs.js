@@ -17,7 +17,8 @@ export class Tabs {
       if (!by) return;
       event.preventDefault();
       const shown = tabs.filter((tab) => !tab.hidden);
-      const next = shown.at((shown.findIndex((tab) => tab === event.target) + by) % shown.length);
+      const focused = shown.findIndex((tab) => tab.matches(":focus"));
+      const next = shown.at((focused + by) % shown.length);
       next?.focus();
       next?.click();
     };

@@ -32,16 +32,15 @@ export function curveFigure(curve, { index, lastIndex, preview, width }) {
 
   // After a steep fall a label goes to the right, clear of the line.
   const isAside = costs.map((cost, i) => costs[i - 1] - cost > room / 3);
-  const labels = curve.map(() => "");
   const fresh = [...curve.keys()].filter((i) => curve[i][2] !== curve[i - 1]?.[2]);
   const edits = [...curve.keys()].filter((i) => curve[i][3]);
+  /** @param {number} i */
+  const middle = (i) => curve[i][0] * spacing + (isAside[i] ? widest / 2 + 6 : 0);
   /** @type {number[]} */
-  const taken = [];
+  const labelled = [];
   for (const i of new Set([...edits, ...fresh.slice(-1), ...fresh])) {
-    const middle = curve[i][0] * spacing + (isAside[i] ? widest / 2 + 6 : 0);
-    if (taken.some((other) => Math.abs(other - middle) < widest + 6)) continue;
-    taken.push(middle);
-    labels[i] = texts[i];
+    const isClear = labelled.every((other) => Math.abs(middle(other) - middle(i)) >= widest + 6);
+    if (isClear) labelled.push(i);
   }
   const markers = curve.map(([, , , isEdit]) => (isEdit ? 13 : Math.min(9, Math.max(3, spacing))));
   /** @type {Trace[]} */
@@ -49,7 +48,7 @@ export function curveFigure(curve, { index, lastIndex, preview, width }) {
     {
       x: curve.map(([at]) => at),
       y: costs,
-      mode: /** @type {any} */ ("lines+markers+text"),
+      mode: "lines+markers",
       cliponaxis: false,
       line: { color: colour("accent"), width: 2.5 },
       marker: {
@@ -58,9 +57,17 @@ export function curveFigure(curve, { index, lastIndex, preview, width }) {
         line: { width: 0 },
         symbol: curve.map((entry) => (entry[3] ? "diamond" : "circle")),
       },
-      text: labels,
+    },
+    {
+      x: labelled.map((i) => curve[i][0]),
+      y: labelled.map((i) => costs[i]),
+      // The unseen markers lift the labels off the line.
+      mode: "text+markers",
+      cliponaxis: false,
+      marker: { size: 11, opacity: 0 },
+      text: labelled.map((i) => texts[i]),
       textposition: /** @type {any} */ (
-        isAside.map((aside) => (aside ? "top right" : "top center"))
+        labelled.map((i) => (isAside[i] ? "top right" : "top center"))
       ),
       textfont: { color: colour("ink") },
     },

@@ -146,7 +146,8 @@ function points(picture) {
   return trace("points", places, {
     mode: "markers+text",
     marker,
-    text: names.map((name, row) => (sides[row] ? escaped(name) : "")),
+    // Plotly never brings back a label that was once empty, so a hidden name is a space.
+    text: names.map((name, row) => (sides[row] ? escaped(name) : " ")),
     textposition: sides.map((side) => side ?? "top center"),
     textfont: { size: 19, color: colour("ink"), shadow: clearing() },
   });
