@@ -33,6 +33,12 @@ export function make(tag, properties = {}, ...children) {
   return element;
 }
 
+/** Coordinates and short sums stay on one line. @param {string} text */
+export const unbroken = (text) =>
+  text
+    .split(/(\([^()]{1,24}\))/)
+    .map((part, i) => (i % 2 ? make("span", { className: "unbroken" }, part) : part));
+
 /**
  * @param {HTMLFormElement} form
  * @param {string} name

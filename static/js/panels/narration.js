@@ -1,16 +1,12 @@
 // Beside each plot: the sentence, the cost and its curve, and the K-means++ roulette.
 
 import { t } from "../boot.js";
-import { find, make } from "../dom.js";
+import { find, make, unbroken } from "../dom.js";
 import { onPress } from "../notices.js";
 import { curveFigure } from "../plot/curve.js";
 import { Chart } from "../plot/plotly.js";
 
 const LEAST_NAMED_SHARE = 0.018;
-
-/** Coordinates and short sums stay on one line. @param {string} text */
-const unbroken = (text) =>
-  text.split(/(\([^()]{1,24}\))/).map((part, i) => (i % 2 ? make("span", {}, part) : part));
 
 export class Narration {
   /** @type {{scene: Scene, frame: RunFrame, preview: SwapPreview | null} | null} */

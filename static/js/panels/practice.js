@@ -2,7 +2,7 @@
 
 import { ask } from "../api.js";
 import { t } from "../boot.js";
-import { field, find, findAll, make } from "../dom.js";
+import { field, find, findAll, make, unbroken } from "../dom.js";
 import { attempt, onPress } from "../notices.js";
 import { freshSeed } from "./settings.js";
 
@@ -36,8 +36,8 @@ export function connectPractice(tabs) {
     const { prompt, parts } = await session.look("question");
     if (key !== keyNow()) return;
     asked = key;
-    find("#prompt").textContent =
-      prompt ?? t(session.scene.is_last && session.scene.index ? "ui.run_over" : "ui.no_question");
+    const excuse = session.scene.is_last && session.scene.index ? "ui.run_over" : "ui.no_question";
+    find("#prompt").replaceChildren(...unbroken(prompt ?? t(excuse)));
     find("#parts").replaceChildren(...parts.map(partField));
     verdict.textContent = "";
     check.hidden = !parts.length;

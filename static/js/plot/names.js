@@ -14,9 +14,10 @@ const halfWidth = (name) =>
  * For each name, the first side of its point on which it hits nothing; none if all are taken.
  * @param {string[]} names
  * @param {Place[]} places
+ * @param {number[]} markerSizes
  * @param {import("./traces.js").Picture} picture
  */
-export function nameSides(names, places, { view, labels, centers: centerPlaces }) {
+export function nameSides(names, places, markerSizes, { view, labels, centers: centerPlaces }) {
   const [pixels, centers] = [places, centerPlaces].map((all) =>
     all.map((place) => view.toPixel(place)),
   );
@@ -34,11 +35,12 @@ export function nameSides(names, places, { view, labels, centers: centerPlaces }
     view.covers([x - width, y - height]) && view.covers([x + width, y + height]);
   return pixels.map(([x, y], row) => {
     const size = { width: halfWidth(names[row]), height: 9 };
+    const gap = Math.max(13, markerSizes[row] / 1.6 + 2);
     const sides = {
-      "top center": { x, y: y - 22, ...size },
-      "middle right": { x: x + 14 + size.width, y, ...size },
-      "middle left": { x: x - 14 - size.width, y, ...size },
-      "bottom center": { x, y: y + 22, ...size },
+      "top center": { x, y: y - gap - size.height, ...size },
+      "middle right": { x: x + gap + size.width, y, ...size },
+      "middle left": { x: x - gap - size.width, y, ...size },
+      "bottom center": { x, y: y + gap + size.height, ...size },
     };
     const order = Object.entries(sides);
     // A name above the point would sit on a spoke that leaves upwards.

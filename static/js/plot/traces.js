@@ -142,7 +142,7 @@ function points(picture) {
   const names = rows.map((row) =>
     canvas.is_line && !canvas.names ? numberText(places[row][0]) : shortened(nameOf(canvas, row)),
   );
-  const sides = nameSides(names, places, picture);
+  const sides = nameSides(names, places, size, picture);
   return trace("points", places, {
     mode: "markers+text",
     marker,
