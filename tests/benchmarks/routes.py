@@ -3,6 +3,8 @@
 import tempfile
 import time
 import urllib.request
+from contextlib import closing
+from http.client import HTTPConnection
 from pathlib import Path
 
 import numpy as np
@@ -11,25 +13,24 @@ from tests.benchmarks.timing import medians, ms, report, seconds
 from tests.servers import Server
 
 
-def fetch(server, path, data=None, headers=None):
-    request = urllib.request.Request(f"{server.url}api/{path}", data, headers or {})
-    with urllib.request.urlopen(request) as reply:
+def fetch(server, path):
+    with urllib.request.urlopen(f"{server.url}api/{path}") as reply:
         return reply.read()
 
 
-def upload(server, size, seed):
-    points = np.random.default_rng(seed).normal(50, 20, (size, 3)).round(3).tolist()
-    text = "name,a,b,c\n" + "".join(f"p{row},{a},{b},{c}\n" for row, (a, b, c) in enumerate(points))
+def upload(server, cells, status=201):
+    lines = (f"p{row},{','.join(map(str, line))}\n" for row, line in enumerate(cells.tolist()))
     head = 'Content-Disposition: form-data; name="file"; filename="data.csv"'
-    body = f"--edge\r\n{head}\r\n\r\n{text}\r\n--edge--\r\n".encode()
-    return seconds(
-        lambda: fetch(
-            server,
-            "datasets?view=page",
-            body,
-            {"Content-Type": "multipart/form-data; boundary=edge"},
-        )
-    )
+    body = f"--edge\r\n{head}\r\n\r\n{''.join(lines)}\r\n--edge--\r\n".encode()
+    connection = HTTPConnection("127.0.0.1", server.port)
+
+    def send():
+        headers = {"Content-Type": "multipart/form-data; boundary=edge"}
+        connection.request("POST", "/api/datasets?view=page", body, headers)
+        assert connection.getresponse().status == status
+
+    with closing(connection):
+        return seconds(send)
 
 
 def session(server, size, seed, **settings):
@@ -48,8 +49,12 @@ def k_means(server, size, seed):
         return medians(lambda: fetch(server, f"{path}/{route}"), repeats=3)[0]
 
     path = session(server, size, seed)
+    random = np.random.default_rng(seed)
+    numbers = random.normal(50, 20, (size, 15)).round(3)
     times = {
-        "Upload a CSV (name and 3 columns)": upload(server, size, seed),
+        "Upload a CSV of names and 3 columns": upload(server, numbers[:, :3]),
+        "The same with 15 columns": upload(server, numbers),
+        "Refuse 55 columns": upload(server, random.integers(10, size=(size, 55)), status=413),
         "Finish": post("step", {"by": "end"}),
         "Jump on the timeline": post("step", {"to": 9}),
         "Back": post("step", {"to": 8}),

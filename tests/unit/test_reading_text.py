@@ -206,3 +206,19 @@ def test_encodings(encoding, names):
 def test_any_encoding_can_be_chosen():
     content = "철수,1\n영희,2".encode("cp949")
     assert read_file(content, ReadOptions(encoding="cp949")).dataset.names == ("철수", "영희")
+
+
+def test_a_large_file_with_too_many_columns_is_refused_on_its_first_rows():
+    line = b",".join([b"1"] * 60) + b"\n"
+    # Read to its end, this would be refused for its rows.
+    content = line * 10_000 + b"1,2\n" * 1_500_000
+    with pytest.raises(InputError, match="60 columns"):
+        read_file(content)
+    chosen = read_file(line * 55_000, ReadOptions(columns=[0, 1]))
+    assert chosen.dataset.values.shape == (55_000, 2)
+
+
+def test_a_large_triangle_is_not_refused_for_its_columns():
+    names = ",".join(f"p{row}" for row in range(2_600))
+    rows = "".join(f"p{row},{'1,' * row}0\n\n" for row in range(2_600))
+    assert read_file(f",{names}\n{rows}".encode()).dataset.values.shape == (2_600, 2_600)

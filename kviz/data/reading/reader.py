@@ -1,5 +1,6 @@
 """From bytes to a grid of cells, and from the grid to points or a matrix."""
 
+from kviz.data.reading.grid import Grid
 from kviz.data.reading.matrix import read_matrix
 from kviz.data.reading.matrix_layout import find_matrix
 from kviz.data.reading.models import Reading, ReadOptions
@@ -8,11 +9,15 @@ from kviz.data.reading.sideways import upright
 from kviz.data.reading.text import text_grid
 from kviz.data.reading.workbook import workbook_grid
 from kviz.errors import InputError, TooLargeError
-from kviz.limits import MAX_UPLOAD_BYTES
+from kviz.limits import MAX_COLUMNS, MAX_UPLOAD_BYTES
 
 ZIP_SIGNATURE = b"PK\x03\x04"
 # Old .xls files, and any workbook with a password.
 OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"
+SLOW_BYTES = 6 * 2**20
+HEAD_BYTES = 2**20
+# No matrix, even a triangle of single digits, has this many rows in its head.
+FEWEST_HEAD_ROWS = 1_100
 
 
 def read_file(content: bytes, options: ReadOptions | None = None) -> Reading:
@@ -21,8 +26,26 @@ def read_file(content: bytes, options: ReadOptions | None = None) -> Reading:
         raise TooLargeError("reading.file_too_large", "file", limit=MAX_UPLOAD_BYTES // 2**20)
     if content.startswith(OLE_SIGNATURE):
         raise InputError("reading.old_workbook", "file")
-    to_grid = workbook_grid if content.startswith(ZIP_SIGNATURE) else text_grid
-    grid = to_grid(content, options or ReadOptions())
+    options = options or ReadOptions()
+    if content.startswith(ZIP_SIGNATURE):
+        return _read_grid(workbook_grid(content, options))
+    if len(content) > SLOW_BYTES:
+        _check_head(content, options)
+    return _read_grid(text_grid(content, options))
+
+
+def _check_head(content: bytes, options: ReadOptions) -> None:
+    """Too many columns show in the first rows, long before the last is split."""
+    try:
+        head = text_grid(content[:HEAD_BYTES].rpartition(b"\n")[0], options)
+        if len(head.rows) >= FEWEST_HEAD_ROWS and len(head.rows[-1]) > MAX_COLUMNS:
+            _read_grid(head)
+    except InputError as error:
+        if error.message.key == "reading.too_many_columns":
+            raise
+
+
+def _read_grid(grid: Grid) -> Reading:
     if not grid.rows:
         raise InputError("reading.empty", "file")
     try:
