@@ -29,6 +29,11 @@ def run_to_end(problem: Problem, progress: float) -> Job[Frame]:
     return frame
 
 
+def next_seeds(problem: Problem, count: int) -> list[int]:
+    """The problem's own seed, and those that follow it."""
+    return [(problem.settings.seed + offset) % 2**32 for offset in range(count)]
+
+
 def varied(problem: Problem, changes: dict[str, Any]) -> Problem:
     """The same data and metric, with other settings."""
     return pose(problem.dataset, revised(problem.settings, changes), problem.space)

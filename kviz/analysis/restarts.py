@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from kviz.analysis.job import Job, run_to_end, varied
+from kviz.analysis.job import Job, next_seeds, run_to_end, varied
 from kviz.analysis.optimum import optimum
 from kviz.analysis.together import batches, can_run_together, run_together, seeded_centers
 from kviz.engine.posing import check_enough
@@ -11,7 +11,6 @@ from kviz.model.problem import Problem
 
 DEFAULT_RESTARTS = 100
 SAME_COST = 1e-9
-SEEDS = 2**32
 
 
 @dataclass(frozen=True)
@@ -61,14 +60,13 @@ def final_costs(
             costs += [ending.cost for ending in endings]
         return costs
     for seed in seeds:
-        seeded = replace(problem, settings=problem.settings.model_copy(update={"seed": seed}))
-        last = yield from run_to_end(seeded, share())
+        last = yield from run_to_end(problem.reseeded(seed), share())
         costs.append(last.cost or 0.0)
     return costs
 
 
 def restarts(problem: Problem, count: int) -> Job[Restarts]:
-    seeds = [(problem.settings.seed + offset) % SEEDS for offset in range(count)]
+    seeds = next_seeds(problem, count)
     # BUILD has no chance in it, so one run tells all.
     careful_seeds = seeds[:1] if problem.algorithm.uses_medoids else seeds
     split = count / (count + len(careful_seeds))

@@ -6,8 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from kviz.analysis.job import Job, run_to_end, varied
-from kviz.analysis.restarts import SEEDS
+from kviz.analysis.job import Job, next_seeds, run_to_end, varied
 from kviz.analysis.silhouette import Silhouettes
 from kviz.analysis.together import Ending, can_run_together, run_together, seeded_centers
 from kviz.arrays import Floats, Labels
@@ -59,13 +58,9 @@ def sweep(problem: Problem, k_max: int) -> Job[Sweep]:
     return Sweep(rows, len(silhouettes.rows) if silhouettes.sampled else None)
 
 
-def _seeds(problem: Problem) -> list[int]:
-    return [(problem.settings.seed + offset) % SEEDS for offset in range(SEEDED_TRIES)]
-
-
 def _seeded_centers(problem: Problem, k_max: int) -> dict[int, Floats]:
     """By seed. K-means++ draws one center at a time, so a smaller k has the first few of these."""
-    seeding, seeds = varied(problem, SEEDED | {"k": k_max}), _seeds(problem)
+    seeding, seeds = varied(problem, SEEDED | {"k": k_max}), next_seeds(problem, SEEDED_TRIES)
     return dict(zip(seeds, seeded_centers(seeding, seeds), strict=True))
 
 
@@ -92,7 +87,7 @@ def _starts(problem: Problem, previous: Frame | Ending | None) -> Iterator[dict[
     if problem.algorithm.uses_medoids:
         yield {"algorithm": name, "start": "build"}
     else:
-        for seed in _seeds(problem)[: SEEDED_TRIES if previous else 1]:
+        for seed in next_seeds(problem, SEEDED_TRIES if previous else 1):
             yield SEEDED | {"seed": seed}
     if previous is None:
         return

@@ -1,7 +1,7 @@
 """A problem: checked data and settings, with the algorithm that will solve it."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from kviz.arrays import Rows
@@ -59,6 +59,9 @@ class Problem:
 
     def options(self, schema: type[Options]) -> Options:
         return parse(schema, self.settings.options)
+
+    def reseeded(self, seed: int) -> "Problem":
+        return replace(self, settings=self.settings.model_copy(update={"seed": seed}))
 
     def has_brief_coordinates(self) -> bool:
         return 0 < len(self.dataset.columns) <= MOST_COORDINATES

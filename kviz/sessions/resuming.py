@@ -74,9 +74,7 @@ def steered(scene: Scene, previous: Scene, action: ChosenSwap | Redraw) -> Plan:
     if isinstance(action, Redraw):
         if not can_redraw(frame) or action.lands != action.at:
             raise InputError("error.nothing_to_redraw")
-        reseeded = replace(
-            problem, settings=problem.settings.model_copy(update={"seed": action.seed})
-        )
+        reseeded = problem.reseeded(action.seed)
         return Plan(scene.problems, [partial(carry_on, reseeded, previous.frames[0])])
     outgoing, incoming = action.swap.out, action.swap.incoming
     medoids = swapped(

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from kviz.arrays import Floats, Rows
 from kviz.errors import InputError
+from kviz.kernels.blocks import blocks
 from kviz.kernels.projection import classical_mds, principal_axes
 from kviz.kernels.scratch import remembered
 from kviz.kernels.space import Space
@@ -20,7 +21,6 @@ from kviz.wording import Message, Value, render, say
 
 MOST_NAMES_SENT = 5_000
 WIDELY_DIFFERENT_SCALES = 10
-REGION_BLOCK_ROWS = 20_000
 
 
 def encoded(array: NDArray[Any], dtype: str) -> str:
@@ -123,11 +123,9 @@ def regions(problem: Problem, frame: Frame, xs: Floats, ys: Floats) -> dict[str,
     if columns not in (1, 2) or not len(frame.centers):
         raise InputError("error.no_regions")
     grid = np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)[:, :columns]
-    metric = problem.space.metric
-    blocks = np.split(grid, range(REGION_BLOCK_ROWS, len(grid), REGION_BLOCK_ROWS))
-    labels = np.concatenate(
-        [nearest(Space(block, metric), metric.between(block, frame.centers))[0] for block in blocks]
-    )
+    metric, centers = problem.space.metric, frame.centers
+    parts = (Space(grid[block], metric) for block in blocks(len(grid), len(centers)))
+    labels = np.concatenate([nearest(part, part.to_centers(centers))[0] for part in parts])
     starts = np.flatnonzero(np.diff(labels, prepend=-1))
     return {
         "labels": labels[starts].tolist(),
