@@ -20,7 +20,7 @@ def test_a_file_is_previewed_and_its_names_stay_text(visit):
     expect(page.locator("#loader-summary")).to_have_text("Points: 4. Columns in use: <i>x</i>, y.")
     expect(page.locator("#loader-notes")).to_contain_text("Row 2 (=1+1) is skipped")
     tab.press("Use this data")
-    expect(page.locator("#plot .tracepoints text")).to_have_text(
+    expect(page.locator("#plot .tracenames text")).to_have_text(
         ["<b>x</b>", "&amp;", "<img src=x>", "=2+2"]
     )
     expect(page.locator("#plot .xtitle")).to_have_text("<i>x</i>")

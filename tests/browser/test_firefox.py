@@ -75,7 +75,7 @@ def test_stepping_and_adding_a_point(firefox, server):
     firefox.send(
         "browsingContext.navigate", context=firefox.context, url=server.url, wait="complete"
     )
-    firefox.wait_for("#plot .tracepoints", "ABCDE")
+    firefox.wait_for("#plot .tracenames", "ABCDE")
     for cost in ("58", "36", "25", "12"):
         firefox.act("key", {"type": "keyDown", "value": " "}, {"type": "keyUp", "value": " "})
         firefox.wait_for("#cost", cost)

@@ -60,7 +60,7 @@ const joined = (paths) => paths.flatMap((path) => [...path, null]);
  * @returns {Trace[]} from back to front; empty ones are left out, as each takes time
  */
 export function traces(picture) {
-  const all = [spokes, trails, halos, links, points, leaving, centers, remarks];
+  const all = [spokes, trails, halos, links, points, names, leaving, centers, remarks];
   return all.map((build) => build(picture)).filter((built) => built.x?.length);
 }
 
@@ -92,16 +92,16 @@ function trails({ frame, lift }) {
 }
 
 /** @param {Picture} picture */
-function halos({ canvas, frame, explanation }) {
-  const rows = explanation?.rows ?? frame.highlighted;
+const haloPlaces = ({ canvas, frame, explanation }) =>
+  (explanation?.rows ?? frame.highlighted).map((row) => placeOf(canvas, row));
+
+/** @param {Picture} picture */
+function halos(picture) {
+  const { canvas, explanation } = picture;
   const isSparse = canvas.places.length / 2 <= MOST_SPOKES;
   const line = { width: isSparse ? 3 : 1.5, color: colour(explanation ? "accent" : "ink") };
   const marker = { size: isSparse ? 29 : 17, color: "rgba(0,0,0,0)", line };
-  return trace(
-    "halos",
-    rows.map((row) => placeOf(canvas, row)),
-    { mode: "markers", marker },
-  );
+  return trace("halos", haloPlaces(picture), { mode: "markers", marker });
 }
 
 /** @param {Picture} picture */
@@ -112,42 +112,51 @@ function links({ canvas, explanation, preview }) {
   return trace("links", joined(paths), { mode: "lines", line });
 }
 
+/** @param {Canvas} canvas */
+const isNamed = ({ names, places }) => places.length / 2 <= (names ? MOST_NAMED : MOST_NUMBERED);
+
+/** @type {(picture: Picture, row: number) => number} */
+function pointSize({ canvas, sizes }, row) {
+  const usual = isNamed(canvas) && !canvas.is_line ? 17 : 12;
+  return sizes ? usual * (0.4 + sizes[row] / 130) : usual;
+}
+
 /** @param {Picture} picture */
 function points(picture) {
-  const { canvas, frame, sizes, centers } = picture;
+  const { canvas, frame, labels } = picture;
   const count = canvas.places.length / 2;
   const rows = count > MOST_VECTOR_POINTS ? [] : [...Array(count).keys()];
   const places = rows.map((row) => placeOf(canvas, row));
-  const clusters = rows.map((row) => (picture.labels ? frame.ids[picture.labels[row]] : -1));
-  const isNamed = count <= (canvas.names ? MOST_NAMED : MOST_NUMBERED);
-  const usual = isNamed && !canvas.is_line ? 17 : 12;
-  // A point under a center grows to its size, unseen, which moves its name clear.
-  const covered = new Set(centers.map(String));
-  const size = rows.map((row) => {
-    if (covered.has(String(places[row]))) return CENTER_SIZE - 6;
-    return sizes ? usual * (0.4 + sizes[row] / 130) : usual;
-  });
-  const symbol = clusters.map(
-    (id, row) => shapeOf(covered.has(String(places[row])) ? 0 : id).symbol,
-  );
+  const clusters = rows.map((row) => (labels ? frame.ids[labels[row]] : -1));
   const marker = {
-    size,
-    symbol,
+    size: rows.map((row) => pointSize(picture, row)),
+    symbol: clusters.map((id) => shapeOf(id).symbol),
     opacity: 1,
     color: clusters.map(colourOf),
     line: { width: 1, color: colour("card") },
   };
-  if (!isNamed) return trace("points", places, { mode: "markers", marker });
+  return trace("points", places, { mode: "markers", marker });
+}
+
+/** Unseen markers hold each name clear of its point, and of any center or halo there. @param {Picture} picture */
+function names(picture) {
+  const { canvas, centers } = picture;
+  const rows = isNamed(canvas) ? [...Array(canvas.places.length / 2).keys()] : [];
+  const places = rows.map((row) => placeOf(canvas, row));
+  const circled = new Set([...centers, ...haloPlaces(picture)].map(String));
+  const size = rows.map((row) =>
+    Math.max(pointSize(picture, row), circled.has(String(places[row])) ? CENTER_SIZE - 4 : 0),
+  );
   // On a number line a row's number would pass for its value.
-  const names = rows.map((row) =>
+  const texts = rows.map((row) =>
     canvas.is_line && !canvas.names ? numberText(places[row][0]) : shortened(nameOf(canvas, row)),
   );
-  const sides = nameSides(names, places, size, picture);
-  return trace("points", places, {
+  const sides = nameSides(texts, places, size, picture);
+  return trace("names", places, {
     mode: "markers+text",
-    marker,
+    marker: { size, opacity: 0 },
     // Plotly never brings back a label that was once empty, so a hidden name is a space.
-    text: names.map((name, row) => (sides[row] ? escaped(name) : " ")),
+    text: texts.map((text, row) => (sides[row] ? escaped(text) : " ")),
     textposition: sides.map((side) => side ?? "top center"),
     textfont: { size: 19, color: colour("ink"), shadow: clearing() },
   });
