@@ -11,6 +11,8 @@ Rows = NDArray[np.intp]
 Labels = NDArray[np.int8]
 Mask = NDArray[np.bool_]
 
+NO_ROWS: Rows = np.empty(0, np.intp)
+
 AnyArray = TypeVar("AnyArray", bound=NDArray[Any])
 
 

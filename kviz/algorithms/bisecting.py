@@ -15,7 +15,7 @@ from pydantic import Field
 from kviz.algorithms.centers import MEAN
 from kviz.algorithms.declaration import Algorithm, RunTask
 from kviz.algorithms.kmeans import lloyd
-from kviz.algorithms.steps import Assigned, Clusters, Step, Steps, StopReason
+from kviz.algorithms.steps import Assigned, Clusters, Step, Steps, StopReason, record
 from kviz.arrays import Floats, Labels, Rows
 from kviz.kernels.chance import fractions, shuffled_rows
 from kviz.kernels.kept import KeptLabels
@@ -35,12 +35,12 @@ class Options(Schema):
     trials: int = Field(5, ge=1, le=MOST_TRIALS)
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@record
 class Undivided(Step):
     phase = "start"
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@record
 class Redivided(Step):
     """The splits so far have been made again, as the centers alone do not tell the clusters."""
 
@@ -51,7 +51,7 @@ class Redivided(Step):
         return self.measured
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@record
 class Picked(Step):
     phase = "pick"
     shares: Floats
@@ -77,7 +77,7 @@ class Trial:
         return float(self.shares.sum())
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@record
 class Bisected(Step):
     phase = "bisect"
     cluster: int

@@ -43,7 +43,7 @@ class Average:
     criterion: Criterion
 
     def at_rows(self, space: Space, rows: Rows) -> Clusters:
-        return Clusters(space.points[rows])
+        return Clusters(space.points.take(rows, 0))
 
     def of_labels(self, space: Space, labels: Labels, k: int) -> Clusters:
         centers: Floats = self.criterion.centers(space.points, labels, space.points[:k])

@@ -14,12 +14,19 @@ from kviz.algorithms.build import build
 from kviz.algorithms.centers import MEDOID
 from kviz.algorithms.declaration import Algorithm, RunTask
 from kviz.algorithms.pam import pam
-from kviz.algorithms.steps import AssignedToMedoids, Clusters, Step, Steps, StopReason, Swapped
-from kviz.arrays import Rows
+from kviz.algorithms.steps import (
+    AssignedToMedoids,
+    Clusters,
+    Step,
+    Steps,
+    StopReason,
+    Swapped,
+    record,
+)
+from kviz.arrays import NO_ROWS, Rows
 from kviz.kernels.chance import random_rows
 from kviz.kernels.medoids import assign_to_medoids
 from kviz.kernels.optimum import least_medoid_cost
-from kviz.kernels.partition import NO_ROWS
 from kviz.kernels.space import Space
 from kviz.schemas import Schema
 
@@ -31,12 +38,12 @@ class Options(Schema):
     sample_size: int | None = Field(None, ge=1, le=limits.MAX_MEDOID_POINTS)
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@record
 class Unsampled(Step):
     phase = "start"
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@record
 class Sampled(Step):
     phase = "sample"
     #: Counted from 1.
@@ -46,7 +53,7 @@ class Sampled(Step):
     drawn: Rows
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@record
 class Solved(Step):
     phase = "solve"
     rows: Rows
@@ -60,7 +67,7 @@ class Solved(Step):
         return self.measured
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@record
 class Scored(AssignedToMedoids):
     phase = "score"
 
@@ -73,7 +80,7 @@ class Candidate:
     cost: float
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@record
 class Judged(Step):
     phase = "keep"
     #: All so far, the newest last, and the best of them with and without the newest.

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from kviz import limits
 from kviz.algorithms.centers import CenterKind
-from kviz.algorithms.steps import Clusters, Step, Steps
+from kviz.algorithms.steps import Clusters, Step, Steps, record
 from kviz.arrays import Rows
 from kviz.kernels.space import Space
 from kviz.schemas import Schema
@@ -14,14 +14,14 @@ from kviz.schemas import Schema
 OptionValues = Mapping[str, Any]
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class RunTask:
     """All that an algorithm is told."""
 
     space: Space
     k: int
-    seed: int = 0
-    options: OptionValues = field(default_factory=dict)
+    seed: int
+    options: OptionValues
     #: An outgoing and an incoming row, for PAM to try before its table.
     trial: tuple[int, int] | None = None
 

@@ -3,18 +3,16 @@
 Gonzalez, "Clustering to minimize the maximum intercluster distance" (1985).
 """
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from kviz.algorithms.declaration import RunTask
-from kviz.algorithms.steps import Clusters, DrewFirst, Step, Steps
+from kviz.algorithms.steps import Clusters, DrewFirst, Step, Steps, record
 from kviz.arrays import Floats, Rows
 from kviz.kernels.chance import shuffled_rows
 from kviz.kernels.space import Space
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@record
 class TookFarthest(Step):
     phase = "farthest"
     #: The rows that tie for farthest. The first is the new center.

@@ -12,7 +12,7 @@ from pydantic import Field
 from kviz.algorithms import kmeans
 from kviz.algorithms.centers import MEAN
 from kviz.algorithms.declaration import Algorithm, OptionValues, RunTask
-from kviz.algorithms.steps import Assigned, Clusters, Moved, Step, Steps, StopReason
+from kviz.algorithms.steps import Assigned, Clusters, Moved, Step, Steps, StopReason, record
 from kviz.arrays import Floats, Labels, Rows
 from kviz.kernels.chance import sample_rows
 from kviz.kernels.kept import KeptLabels
@@ -36,13 +36,13 @@ class Options(Schema):
     min_separation: float | None = Field(None, ge=0)
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@record
 class Reassigned(Assigned):
     #: The phase that ended the iteration before, if there was one.
     follows: str | None
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@record
 class Dropped(Step):
     phase = "drop"
     sizes: Rows
@@ -59,14 +59,14 @@ class Pair:
     taken: tuple[int, int] | None = None
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@record
 class Merged(Step):
     phase = "merge"
     #: The closest first.
     pairs: list[Pair]
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@record
 class Split(Step):
     phase = "split"
     sizes: Rows

@@ -14,6 +14,8 @@ from kviz.algorithms.steps import Clusters, Drew, DrewFirst, Steps, Weighed
 from kviz.kernels import chance
 from kviz.schemas import Schema
 
+UNMEASURED = np.array([np.inf])
+
 
 class Options(Schema):
     weight: Literal["squared", "plain"] = "squared"
@@ -24,11 +26,13 @@ def draw_seeds(task: RunTask, seeds: Clusters) -> Steps:
     is_squared, fractions = task.options["weight"] == "squared", chance.fractions(task.seed, k)
     if not len(seeds.centers):
         row = next(chance.shuffled_rows(len(points), task.seed))
-        seeds = Clusters(points[[row]])
+        seeds = Clusters(points[row : row + 1])
         yield DrewFirst(row, ends_iteration=True), seeds
-    nearest, unmeasured = np.full(len(points), np.inf), seeds.centers
+    nearest, unmeasured = UNMEASURED, seeds.centers
     while len(seeds.centers) < k:
-        nearest = np.minimum(nearest, metric.between(unmeasured, points).min(axis=0))
+        table = metric.between(unmeasured, points)
+        for seed in range(len(table)):
+            nearest = np.minimum(nearest, table[seed])
         weights = metric.square(nearest) if is_squared else metric.length(nearest)
         yield (weighed := Weighed(weights, is_squared)), seeds
         row, landed = chance.spin(weights, fractions[len(seeds.centers)])

@@ -9,10 +9,9 @@ from kviz.algorithms.build import build
 from kviz.algorithms.centers import MEDOID
 from kviz.algorithms.declaration import Algorithm, RunTask
 from kviz.algorithms.steps import AssignedToMedoids, Clusters, Steps, Updated
-from kviz.arrays import Rows
+from kviz.arrays import NO_ROWS, Rows
 from kviz.kernels.medoids import Assignment, assign_to_medoids, member_totals
 from kviz.kernels.optimum import least_medoid_cost
-from kviz.kernels.partition import NO_ROWS
 from kviz.kernels.space import Space
 from kviz.kernels.ties import least
 

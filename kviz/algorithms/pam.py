@@ -21,8 +21,8 @@ from kviz.algorithms.steps import (
     Swapped,
     Tried,
 )
+from kviz.arrays import NO_ROWS
 from kviz.kernels.medoids import assign_to_medoids
-from kviz.kernels.partition import NO_ROWS
 from kviz.kernels.swaps import SwapCosts, SwapPricer, swap_effect
 from kviz.schemas import Schema
 

@@ -1,8 +1,8 @@
 """What algorithms yield: a step, which is what happened as numbers, and the clusters after it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import ClassVar, Literal
+from dataclasses import KW_ONLY, dataclass
+from typing import ClassVar, Literal, TypeVar, dataclass_transform
 
 from kviz.arrays import Floats, Labels, Rows
 from kviz.kernels.kept import KeptLabels
@@ -10,9 +10,16 @@ from kviz.kernels.partition import Partition
 from kviz.kernels.swaps import SwapEffect
 
 StopReason = Literal["converged", "cycle", "iteration_limit"]
+Kind = TypeVar("Kind")
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass_transform(eq_default=False, frozen_default=True)
+def record(kind: type[Kind]) -> type[Kind]:
+    """A dataclass that mypy holds frozen. Freezing it at run time would slow every step."""
+    return dataclass(slots=True, eq=False)(kind)
+
+
+@record
 class Clusters:
     #: A row for each cluster; no columns when the data is a matrix.
     centers: Floats
@@ -34,9 +41,10 @@ class Clusters:
         return self.cluster_ids or tuple(range(len(self.centers)))
 
 
-@dataclass(frozen=True, slots=True, eq=False, kw_only=True)
+@record
 class Step:
     phase: ClassVar[str]
+    _: KW_ONLY
     ends_iteration: bool = False
     stop: StopReason | None = None
 
@@ -49,14 +57,14 @@ class Step:
 Steps = Iterator[tuple[Step, Clusters | Partition]]
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@record
 class Started(Step):
     phase = "start"
     #: The rows that the centers were taken from, if they were.
     rows: Rows | None = None
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@record
 class Assigned(Step):
     phase = "assign"
     changed: Rows
@@ -66,24 +74,24 @@ class Assigned(Step):
         return count * len(after.centers)
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@record
 class AssignedToMedoids(Assigned):
     def distances(self, count: int, after: Clusters) -> int:
         return (count - len(after.centers)) * len(after.centers)
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@record
 class Moved(Step):
     phase = "move"
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@record
 class DrewFirst(Step):
     phase = "draw"
     row: int
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@record
 class Weighed(Step):
     phase = "weigh"
     weights: Floats
@@ -93,7 +101,7 @@ class Weighed(Step):
         return count * len(after.centers)
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@record
 class Drew(Step):
     phase = "draw"
     weighed: Weighed
@@ -101,7 +109,7 @@ class Drew(Step):
     row: int
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@record
 class Built(Step):
     phase = "build"
     #: The rows that tie for the least cost. The first is the new medoid.
@@ -111,7 +119,7 @@ class Built(Step):
         return (count - len(after.centers) + 1) ** 2
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@record
 class Updated(Step):
     phase = "update"
     tied: Rows
@@ -134,13 +142,13 @@ class Swap:
         return cls(outgoing, incoming, effect.after.cost, effect.delta)
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@record
 class Tried(Step):
     phase = "trial"
     swap: Swap
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@record
 class Priced(Step):
     """Positions are in table order."""
 
@@ -157,7 +165,7 @@ class Priced(Step):
         return self.tried * (count - len(after.centers))
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@record
 class Swapped(Step):
     phase = "apply"
     swap: Swap
@@ -165,7 +173,7 @@ class Swapped(Step):
     tied: Rows
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@record
 class FoundNoSwap(Step):
     phase = "apply"
     priced: Priced

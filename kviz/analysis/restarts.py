@@ -47,7 +47,7 @@ def restarts(problem: Problem, count: int, spare: OptionValues | None = None) ->
         check_enough(first)
         seeds, costs = seeds_for(first, count), []
         for seed in seeds:
-            last = yield from run_to_end(first.reseeded(seed), finished / total)
+            last = yield from run_to_end(first, seed, finished / total)
             costs.append(last.cost or 0.0)
             finished += 1
         groups.append(RestartGroup(name, plans[name], seeds, costs))

@@ -48,8 +48,8 @@ def sweep(problem: Problem, k_max: int, spare: OptionValues | None = None) -> Jo
     rows, best = [], None
     for k in range(1, k_max + 1):
         endings = []
-        for settings, posed in _tries(problem, fresh | {"k": k}, onward | {"k": k}, best):
-            endings.append(((yield from run_to_end(posed, (k - 1) / k_max)), settings))
+        for settings, posed, seed in _tries(problem, fresh | {"k": k}, onward | {"k": k}, best):
+            endings.append(((yield from run_to_end(posed, seed, (k - 1) / k_max)), settings))
         best, settings = min(endings, key=lambda ending: ending[0].cost or 0)
         assert best.labels is not None
         score = silhouettes.of(best.labels)
@@ -61,14 +61,14 @@ def sweep(problem: Problem, k_max: int, spare: OptionValues | None = None) -> Jo
 
 def _tries(
     problem: Problem, fresh: dict[str, Any], onward: dict[str, Any], previous: Clusters | None
-) -> Iterator[tuple[dict[str, Any], Problem]]:
+) -> Iterator[tuple[dict[str, Any], Problem, int]]:
     """Fresh starts, and the last result plus its worst-served point, which cannot cost more."""
     posed = varied(problem, fresh)
     for seed in seeds_for(posed, SEEDED_TRIES if previous else 1):
-        yield fresh if posed.start_kind == "build" else fresh | {"seed": seed}, posed.reseeded(seed)
+        yield fresh if posed.start_kind == "build" else fresh | {"seed": seed}, posed, seed
     if previous and "indices" in algorithm_named(onward["algorithm"]).starts:
         start = problem.algorithm.center.one_more(problem.space, previous)
         if "centers" in start:
             start["centers"] = problem.in_data_units(start["centers"])
         settings = onward | {"start": {kind: given.tolist() for kind, given in start.items()}}
-        yield settings, varied(problem, settings)
+        yield settings, varied(problem, settings), problem.settings.seed

@@ -16,10 +16,11 @@ from kviz.runs.settings import revised
 TERMS_WORTH_REPORTING = 50_000
 
 
-def run_to_end(problem: Problem, progress: float) -> Job[Clusters]:
+def run_to_end(problem: Problem, seed: int, progress: float) -> Job[Clusters]:
     is_slow = problem.step_terms > TERMS_WORTH_REPORTING
     yield progress
-    for _, state in runner.steps(problem, runner.start(problem)[1]):  # noqa: B007 - the last counts
+    task = problem.task_with(seed)
+    for _, state in runner.steps(problem, task, runner.start(problem, task)[1]):  # noqa: B007 - the last counts
         if is_slow:
             yield progress
     if isinstance(state, Clusters):

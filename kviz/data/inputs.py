@@ -14,6 +14,7 @@ from kviz.data.dataset import Dataset
 from kviz.data.matrices import checked_matrix, uncondensed
 from kviz.data.photos import is_photo_of
 from kviz.errors import InputError, TooLargeError
+from kviz.kernels.blocks import blocks, shared
 
 SEQUENCES = (list, tuple, np.ndarray)
 Entry = TypeVar("Entry")
@@ -45,13 +46,24 @@ def checked_points(points: Any, field: str = "points") -> Floats:
     if array.dtype.kind not in "iuf" and not set(map(type, array.flat)) <= {int, float}:
         _refuse_non_numbers(array, field)
     try:
-        array = np.array(array, dtype=np.float64, order="C")
+        return _checked_copy(array, field)
     except OverflowError:
-        array = np.where(abs(array) > limits.MAX_MAGNITUDE, np.inf, 0)
-    if not -limits.MAX_MAGNITUDE <= array.min() <= array.max() <= limits.MAX_MAGNITUDE:
-        row = int(np.argmin((np.abs(array) <= limits.MAX_MAGNITUDE).all(axis=1)))
-        raise InputError("error.not_finite", field, row=row, limit=limits.MAX_MAGNITUDE)
-    return array
+        return _checked_copy(np.where(abs(array) > limits.MAX_MAGNITUDE, np.inf, 0), field)
+
+
+def _checked_copy(array: np.ndarray[Any, Any], field: str) -> Floats:
+    """A block at a time, so that it is checked while it is still in the cache."""
+    copy, limit = np.empty(array.shape), limits.MAX_MAGNITUDE
+
+    def copy_block(rows: slice) -> bool:
+        block = copy[rows]
+        block[:] = array[rows]
+        return bool(-limit <= block.min() and block.max() <= limit)
+
+    if not all(shared(copy_block, blocks(*array.shape), 4 * array.size)):
+        row = int(np.argmin((np.abs(copy) <= limit).all(axis=1)))
+        raise InputError("error.not_finite", field, row=row, limit=limit)
+    return copy
 
 
 def _length(points: Sized) -> int:

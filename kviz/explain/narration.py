@@ -15,14 +15,14 @@ for _file in pkgutil.iter_modules(explainers.__path__, f"{explainers.__name__}."
 
 
 def frames(problem: Problem) -> Iterator[Frame]:
-    started, clusters = runner.start(problem)
+    started, clusters = runner.start(problem, problem.task)
     yield (first := Frame(0, 0, 0, problem, started, clusters, clusters))
-    yield from frames_of(runner.steps(problem, clusters, is_fresh=True), first)
+    yield from frames_of(runner.steps(problem, problem.task, clusters, is_fresh=True), first)
 
 
 def frames_after(frame: Frame) -> Iterator[Frame]:
     """Carry on from any frame."""
-    return frames_of(runner.steps(frame.problem, frame.after), frame)
+    return frames_of(runner.steps(frame.problem, frame.problem.task, frame.after), frame)
 
 
 def frames_of(steps: Steps, frame: Frame) -> Iterator[Frame]:

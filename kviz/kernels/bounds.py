@@ -8,13 +8,12 @@ look when its cluster's total reaches the point's expiry.
 
 import numpy as np
 
-from kviz.arrays import Floats, Labels, Rows
-from kviz.kernels.blocks import blocks, shared, threads_for
-from kviz.kernels.jit import InLine, InTable, OutLabels, OutLine, helper
+from kviz.arrays import NO_ROWS, Floats, Labels, Rows
+from kviz.kernels.gathering import AHEAD, CACHE_LINE_BYTES, gather
+from kviz.kernels.jit import InTable, OutLabels, OutLine, OutTable, helper
 from kviz.kernels.lanes import LANES, Positions, append_if, each, greater, lesser, pick, unsigned
 from kviz.kernels.means import check_fit
 from kviz.kernels.metric import LINE_LENGTH, SPARE_LINES, measure
-from kviz.kernels.prefetch import AHEAD, prefetch
 from kviz.kernels.space import Space, place_noise
 from kviz.kernels.ties import first_nearest
 from kviz.kernels.warming import Loop
@@ -23,114 +22,129 @@ from kviz.kernels.warming import Loop
 MARGIN = 1e-9
 # The expiry of a point without slack, which the tie rule must settle each time.
 CLOSE_CALL = -1.0
-# With fewer points, looking at them all is quicker than working out the shifts.
-FEWEST_TO_SKIP = 1_000
-# More than one, so that a thread that starts late takes fewer.
-PARTS_PER_THREAD = 3
 
 
 class Bounds:
-    def __init__(self, space: Space, k: int) -> None:
-        self._points, self._metric, self._form = space.points, space.metric, space.metric.form
-        self._centers: Floats | None = None
-        self._used = np.full(k, np.inf if len(space) < FEWEST_TO_SKIP else 0.0)
-        self._expiries = np.zeros(len(space))
-        self._last_due = len(space)
+    def __init__(self, space: Space, centers: Floats) -> None:
+        # For each cluster: where its center last was, and the slack used up so far.
+        drifts = np.zeros((len(centers), centers.shape[1] + 1))
+        drifts[:, :-1] = centers
+        expiries = np.empty(len(space.points))
+        expiries.fill(CLOSE_CALL)
+        self._state = space.points, *space.metric.form, drifts, expiries
 
-    def reassign(self, centers: Floats, labels: Labels) -> tuple[Rows, Rows]:
-        """Bring `labels` up to date. Gives the rows that changed, and those that tied."""
-        points, used, expiries, form = self._points, self._used, self._expiries, self._form
-        if len(points) < FEWEST_TO_SKIP:
-            return _reassign(points, centers, *form, used, expiries, labels, 0)[:2]
-        if self._centers is not None:
-            _use_up(used, self._metric.length(self._metric.paired(centers, self._centers)))
-        self._centers = centers
+    def reassign(
+        self, centers: Floats, labels: Labels, are_new: bool, first: int, stop: int
+    ) -> tuple[Rows, Rows, int]:
+        """Bring a range of `labels` up to date. If they `are_new`, none counts as changed.
 
-        def reassign_part(part: slice) -> tuple[Rows, Rows, int]:
-            return _reassign(
-                points[part], centers, *form, used, expiries[part], labels[part], part.start
-            )
-
-        cells = self._last_due * (points.shape[1] + 2) * (len(centers) + 8) // 4
-        if (threads := threads_for(cells)) == 1:
-            changed, tied, self._last_due = reassign_part(slice(0, None))
-            return changed, tied
-        parts = blocks(len(points), 1, len(points) // (PARTS_PER_THREAD * threads) + 1)
-        each_changed, each_tied, each_due = zip(*shared(reassign_part, parts, cells), strict=True)
-        self._last_due = sum(each_due)
-        return np.concatenate(each_changed), np.concatenate(each_tied)
-
-
-@Loop
-def _use_up(used: OutLine, shifts: InLine) -> None:
-    longest = second_longest = 0.0
-    for shift in shifts:
-        second_longest = max(second_longest, min(longest, shift))
-        longest = max(longest, shift)
-    for cluster, shift in enumerate(shifts):
-        longest_other = second_longest if shift == longest else longest
-        used[cluster] = (used[cluster] + shift + longest_other) * (1 + MARGIN)
+        Gives the rows that changed, those that tied, and how many were due. Once one call has
+        noted the centers' shifts, threads may each take a range.
+        """
+        rows, tied_count, due_count = _reassign(*self._state, centers, labels, are_new, first, stop)
+        if tied_count:
+            return rows[:-tied_count], rows[-tied_count:], due_count
+        return rows, NO_ROWS, due_count
 
 
 @Loop
 def _reassign(
-    points: InTable,
-    centers: InTable,
+    all_points: InTable,
     p: float,
     is_squared: bool,
-    used: InLine,
-    expiries: OutLine,
-    labels: OutLabels,
-    first_row: int,
-) -> tuple[Rows, Rows, int]:
-    """Gives the rows that changed, those that tied, and how many were due."""
+    drifts: OutTable,
+    all_expiries: OutLine,
+    centers: InTable,
+    all_labels: OutLabels,
+    are_new: bool,
+    first: int,
+    stop: int,
+) -> tuple[Rows, int, int]:
+    """Gives the rows that changed and then those that tied; how many tied; how many were due."""
+    assert len(all_labels) == len(all_points)
+    points, expiries = all_points[first:stop], all_expiries[first:stop]
+    labels = all_labels[first:stop]
     check_fit(points, labels, centers)
     (k, width), clusters = centers.shape, labels.view(np.uint8)
-    due, due_count = np.empty(len(points) + AHEAD, unsigned), 0
+    assert max(k, width) <= LANES
+    # Loops are quicker on lines that start where the cache's do.
+    room = np.empty((width + SPARE_LINES + k + 9) * LINE_LENGTH)
+    skipped = -np.intp(room.ctypes.data) % CACHE_LINE_BYTES // room.itemsize
+    lines = room[skipped : skipped - LINE_LENGTH].reshape(-1, LINE_LENGTH)
+    table, block = lines[8 : 8 + k], lines[8 + k :]
+    nearest, noted = lines[0].view(unsigned), lines[1].view(unsigned)
+    least, slacks, used, tie_widths, credits = lines[2], lines[3], lines[4], lines[5], lines[6]
+
+    _use_up(drifts, centers, p, block, least[:k], lines[7, :width])
+    widest_tie = 0.0
+    for cluster in range(k):
+        # A center's own noise stands for that of its points, and MARGIN covers the difference.
+        used[cluster], tie_widths[cluster] = drifts[cluster, -1], 2 * place_noise(centers[cluster])
+        credits[cluster] = used[cluster] - tie_widths[cluster]
+        widest_tie = max(widest_tie, tie_widths[cluster])
+
+    lists = np.empty((2, len(points)), np.uint32)
+    due, due_count, tied, tied_count = lists[0], 0, lists[1], 0
     for row in each(len(points)):
         due_count = append_if(due, due_count, row, expiries[row] <= used[clusters[row]])
-
-    block, table = np.empty((width + SPARE_LINES, LINE_LENGTH)), np.empty((k, LANES))
-    nearest, noted = np.empty(LANES, unsigned), np.empty(LANES, unsigned)
-    least, second = np.empty(LANES), np.empty(LANES)
-    # A center's own noise stands for that of its points, and MARGIN covers the difference.
-    tie_widths = np.empty(k)
-    for center in range(k):
-        tie_widths[center] = 2 * place_noise(centers[center])
-    changed, changed_count = np.empty(due_count, np.intp), 0
-    tied, tied_count = np.empty(due_count, np.intp), 0
+    later_rows = due[AHEAD:due_count]
+    # The rows that change take the places of those already looked at.
+    changed, changed_count = due, 0
 
     for start in range(0, due_count, LANES):
         count = min(LANES, due_count - start)
-        rows, later_rows = due[start : start + count], due[start + AHEAD :]
+        rows = due[start : start + count]
+        gather(points, rows, later_rows[start:], block)
+        _find_nearest(block, count, centers, p, table, nearest, least, slacks)
         for i in each(count):
-            prefetch(points, later_rows[i])
-            row = rows[i]
-            for column in range(unsigned(width)):
-                block[column, i] = points[row, column]
-        _find_nearest(block, count, centers, p, table, nearest, least, second)
-
+            expiries[rows[i]] = credits[nearest[i]] + slacks[i]
+        for i in each(count if are_new else 0):
+            clusters[rows[i]] = nearest[i]
         noted_count = 0
         for i in each(count):
-            row, cluster = rows[i], nearest[i]
-            slack = second[i] * (1 - MARGIN) - least[i] - tie_widths[cluster]
-            expiries[row] = pick(slack > 0, used[cluster] + slack, CLOSE_CALL)
-            is_notable = (slack <= 0) | (cluster != clusters[row])
+            is_notable = (slacks[i] <= widest_tie) | (nearest[i] != clusters[rows[i]])
             noted_count = append_if(noted, noted_count, i, is_notable)
 
         for i in noted[:noted_count]:
             row, label = rows[i], int(np.intp(nearest[i]))
-            if expiries[row] == CLOSE_CALL:
+            if slacks[i] <= tie_widths[nearest[i]]:
                 if p == 2 and not is_squared:
                     for center in range(k):
                         table[center, i] = np.sqrt(table[center, i])
                 label, is_tie = first_nearest(table[:, i], points[row], is_squared)
-                tied[tied_count] = first_row + np.intp(row)
+                expiries[row], tied[tied_count] = CLOSE_CALL, row
                 tied_count += is_tie
-            changed[changed_count] = first_row + np.intp(row)
-            changed_count += int(label != labels[row])
+            changed[unsigned(changed_count)] = row
+            changed_count += int(label != labels[row] and not are_new)
             labels[row] = label
-    return changed[:changed_count].copy(), tied[:tied_count].copy(), due_count
+
+    found = np.empty(changed_count + tied_count, np.intp)
+    for i in each(changed_count):
+        found[i] = first + changed[i]
+    for position in range(tied_count):
+        found[changed_count + position] = first + tied[position]
+    return found, tied_count, due_count
+
+
+@helper
+def _use_up(
+    drifts: Floats, centers: Floats, p: float, block: Floats, shifts: Floats, origin: Floats
+) -> None:
+    """Charge each cluster for the centers' shifts since the last call. The last three are room."""
+    for column in range(len(origin)):
+        origin[column] = 0.0
+        for cluster in each(len(centers)):
+            block[column, cluster] = centers[cluster, column] - drifts[cluster, column]
+    measure(block, origin, p, False, shifts)
+    longest = second_longest = 0.0
+    for shift in shifts:
+        second_longest = max(second_longest, min(longest, shift))
+        longest = max(longest, shift)
+    for cluster in range(len(centers) if longest else 0):
+        longest_other = second_longest if shifts[cluster] == longest else longest
+        drifts[cluster, -1] = (drifts[cluster, -1] + shifts[cluster] + longest_other) * (1 + MARGIN)
+        for column in each(len(origin)):
+            drifts[cluster, column] = centers[cluster, column]
 
 
 @helper
@@ -142,19 +156,24 @@ def _find_nearest(
     table: Floats,
     nearest: Positions,
     least: Floats,
-    second: Floats,
+    slacks: Floats,
 ) -> None:
-    """Fill the last four, heedless of ties. Euclidean distances stay squared in `table`."""
-    for i in each(count):
-        nearest[i], least[i], second[i] = 0, np.inf, np.inf
+    """Fill the last four, heedless of ties. Euclidean `table` and `least` stay squared."""
+    second = slacks
     for cluster in range(len(centers)):
         line = table[cluster, :count]
         measure(block, centers[cluster], p, p == 2, line)
+        if not cluster:
+            for i in each(count):
+                nearest[i], least[i], second[i] = 0, line[i], np.inf
+            continue
         for i in each(count):
             length, best = line[i], least[i]
             nearest[i] = pick(length < best, unsigned(cluster), nearest[i])
             second[i] = lesser(second[i], greater(best, length))
             least[i] = lesser(best, length)
-    if p == 2:
-        for i in each(count):
-            least[i], second[i] = np.sqrt(least[i]), np.sqrt(second[i])
+    for i in each(count):
+        if p == 2:
+            slacks[i] = np.sqrt(second[i]) * (1 - MARGIN) - np.sqrt(least[i])
+        else:
+            slacks[i] = second[i] * (1 - MARGIN) - least[i]

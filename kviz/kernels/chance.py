@@ -39,9 +39,11 @@ def distinct_rows(points: Floats, order: Iterator[int], size: int) -> Rows:
     found: dict[bytes, int] = {}
     block_rows = size
     while len(found) < size and (rows := list(islice(order, block_rows))):
-        block = points[rows]
-        for row, point in zip(rows, np.where(np.abs(block) < NEGLIGIBLE, 0.0, block), strict=True):
-            found.setdefault(point.tobytes(), row)
+        block = points.take(rows, 0)
+        block[np.abs(block) < NEGLIGIBLE] = 0.0
+        places = block.view(f"V{block.strides[0]}").ravel().tolist()
+        for row, place in zip(rows, places, strict=True):
+            found.setdefault(place, row)
         block_rows = BLOCK_ROWS
     return np.array(list(found.values())[:size], np.intp)
 
@@ -61,6 +63,6 @@ def fractions(seed: int, count: int) -> list[float]:
 
 def spin(weights: Floats, fraction: float) -> tuple[int, float]:
     """Draw r as a fraction of the weights' sum. Gives the row whose segment holds r, and r."""
-    ends = weights.cumsum()
-    landed = fraction * float(ends[-1])
+    ends = np.add.accumulate(weights)
+    landed = fraction * ends.item(-1)
     return int(ends.searchsorted(landed)), landed

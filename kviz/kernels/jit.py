@@ -22,19 +22,15 @@ OutLabels = Annotated[Labels, "int8", 1, "write"]
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+#: What needs Numba, and must happen before a loop is compiled.
 _preparations: list[Callable[[], None]] = []
-
-
-def on_compiling(prepare: Callable[[], None]) -> None:
-    """Decorates what needs Numba, and must happen before a loop is compiled."""
-    _preparations.append(prepare)
 
 
 def compiled_for(target: Callable[..., Any]) -> Callable[[Function], Function]:
     """Decorates what stands in for `target` within compiled loops."""
 
     def register(function: Function) -> Function:
-        on_compiling(partial(_overload, target, function))
+        _preparations.append(partial(_overload, target, function))
         return function
 
     return register
@@ -43,6 +39,15 @@ def compiled_for(target: Callable[..., Any]) -> Callable[[Function], Function]:
 def helper(function: Function) -> Function:
     """Decorates a function that loops call. It can slice arrays, but not make or return them."""
     return compiled_for(function)(function)
+
+
+def instruction(emit: Callable[..., None]) -> Callable[[tuple[int, ...]], None]:
+    """Decorates what writes LLVM's code, given `llvmlite.ir`, a builder and some addresses.
+
+    A compiled loop calls it with a tuple of the addresses.
+    """
+    _preparations.append(partial(_define, emit))
+    return emit
 
 
 @cache
@@ -98,6 +103,20 @@ def _overload(target: Callable[..., Any], function: Callable[..., Any]) -> None:
     # Without Numba's runtime, a slice costs no reference counting.
     options = {"_nrt": False, "forceinline": True, "error_model": "numpy", "no_cfunc_wrapper": True}
     overload(target, jit_options=options, strict=False)(lambda *types: function)
+
+
+def _define(emit: Callable[..., None]) -> None:
+    from llvmlite import ir  # type: ignore[import-untyped]
+    from numba import types
+    from numba.core.cgutils import unpack_tuple
+    from numba.extending import lower_builtin, type_callable
+
+    def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        emit(ir, builder, *unpack_tuple(builder, arguments[0]))
+        return context.get_dummy_value()
+
+    type_callable(emit)(lambda context: lambda addresses: types.none)
+    lower_builtin(emit, types.UniTuple)(lower)
 
 
 def _type_of(annotation: Any) -> Any:

@@ -58,8 +58,9 @@ def check_fit(points: Floats, labels: Labels, centers: Floats) -> None:
 def _add_rows(sums: OutTable, values: InTable, labels: InLabels) -> None:
     check_fit(values, labels, sums)
     for row in each(len(values)):
+        cluster = unsigned(labels[row])
         for column in each(values.shape[1]):
-            add_at(sums, unsigned(labels[row]), column, values[row, column])
+            add_at(sums, cluster, column, values[row, column])
 
 
 @Loop
@@ -67,23 +68,27 @@ def _move_to_means(means: OutTable, points: InTable, labels: InLabels) -> None:
     check_fit(points, labels, means)
     k, width = means.shape
     # Summing offsets from a member keeps the digits that a large common part would take.
-    sizes = np.zeros(k, np.intp)
+    sizes, unseen = np.zeros((k, 1)), k
     for row, cluster in enumerate(labels):
-        if not sizes[cluster]:
+        if not sizes[cluster, 0]:
             for column in each(width):
                 means[cluster, column] = points[row, column]
-        sizes[cluster] += 1
-    sums = np.zeros((k, width))
+            sizes[cluster, 0], unseen = -1, unseen - 1
+            if not unseen:
+                break
+    sizes[:], sums = 0, np.zeros((k, width))
     for start in range(0, len(points), SUBTOTAL_ROWS):
         part, clusters = points[start : start + SUBTOTAL_ROWS], labels[start:].view(np.uint8)
         subtotals = np.zeros((k, width))
         for i in each(len(part)):
+            own = clusters[i]
+            add_at(sizes, own, 0, 1.0)
             for column in each(width):
-                add_at(subtotals, clusters[i], column, part[i, column] - means[clusters[i], column])
+                add_at(subtotals, own, column, part[i, column] - means[own, column])
         add_table(sums, subtotals)
     for cluster in range(k):
-        for column in range(width if sizes[cluster] else 0):
-            mean = means[cluster, column] + sums[cluster, column] / sizes[cluster]
+        for column in range(width if sizes[cluster, 0] else 0):
+            mean = means[cluster, column] + sums[cluster, column] / sizes[cluster, 0]
             if 0 < abs(mean) < SUSPICIOUSLY_SMALL:
                 mean = _zero_if_noise(mean, points[:, column], labels, cluster)
             means[cluster, column] = mean
@@ -117,8 +122,8 @@ def _cost(
     terms, subtotals = np.empty(LANES), np.zeros(min(LANES, len(points)))
     for start in range(0, len(points), LANES):
         part, clusters = points[start : start + LANES], labels[start:].view(np.uint8)
-        for i in each(len(part)):
-            for column in range(unsigned(width)):
+        for column in range(unsigned(width)):
+            for i in each(len(part)):
                 block[column, i] = part[i, column] - centers[clusters[i], column]
         measure(block, origin, p, is_squared, terms[: len(part)])
         for i in each(len(part)):

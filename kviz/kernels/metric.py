@@ -80,8 +80,8 @@ def _fill_columns(
 @helper
 def transpose(points: Floats, block: Floats) -> None:
     """Lay the points out as `measure` takes them."""
-    for i in each(len(points)):
-        for column in range(unsigned(points.shape[1])):
+    for column in range(unsigned(points.shape[1])):
+        for i in each(len(points)):
             block[column, i] = points[i, column]
 
 
@@ -89,10 +89,8 @@ def transpose(points: Floats, block: Floats) -> None:
 def measure(block: Floats, place: Floats, p: float, is_squared: bool, out: Floats) -> None:
     """Fill `out` with the dissimilarities between the points in `block` and `place`."""
     count = len(out)
-    for i in each(count):
-        out[i] = 0.0
     if p == 2:
-        _add_squares(block, place, out)
+        _sum_squares(block, place, out)
         if not is_squared:
             for i in each(count):
                 out[i] = np.sqrt(out[i])
@@ -100,27 +98,32 @@ def measure(block: Floats, place: Floats, p: float, is_squared: bool, out: Float
         for column in range(len(place)):
             coordinate = place[column]
             for i in each(count):
-                out[i] += abs(block[column, i] - coordinate)
+                out[i] = (out[i] if column else 0.0) + abs(block[column, i] - coordinate)
     else:
         _measure_minkowski(block, place, p, out)
 
 
 @helper
-def _add_squares(block: Floats, place: Floats, out: Floats) -> None:
-    """Four columns at a time while they last, which spares most of the writing."""
-    in_fours = len(place) - len(place) % 4
-    for column in range(0, in_fours, 4):
+def _sum_squares(block: Floats, place: Floats, out: Floats) -> None:
+    """Four columns at a time while they last, then two, which spares most of the writing."""
+    width = len(place)
+    for column in range(0, width - 3, 4):
         first, second = place[column], place[column + 1]
         third, fourth = place[column + 2], place[column + 3]
         for i in each(len(out)):
             a, b = block[column, i] - first, block[column + 1, i] - second
             c, d = block[column + 2, i] - third, block[column + 3, i] - fourth
-            out[i] = out[i] + a * a + b * b + c * c + d * d
-    for column in range(in_fours, len(place)):
-        coordinate = place[column]
+            out[i] = (out[i] if column else 0.0) + a * a + b * b + c * c + d * d
+    for column in range(width - width % 4, width - 1, 2):
+        first, second = place[column], place[column + 1]
         for i in each(len(out)):
-            difference = block[column, i] - coordinate
-            out[i] += difference * difference
+            a, b = block[column, i] - first, block[column + 1, i] - second
+            out[i] = (out[i] if column else 0.0) + a * a + b * b
+    for column in range(width - width % 2, width):
+        first = place[column]
+        for i in each(len(out)):
+            a = block[column, i] - first
+            out[i] = (out[i] if column else 0.0) + a * a
 
 
 @helper
@@ -129,7 +132,7 @@ def _measure_minkowski(block: Floats, place: Floats, p: float, out: Floats) -> N
     # Dividing by the largest difference keeps high powers from overflowing.
     largest, ratios, powers = block[-1, :count], block[-2, :count], block[-3, :count]
     for i in each(count):
-        largest[i] = 5e-324  # the least that can be divided by
+        out[i], largest[i] = 0.0, 5e-324  # the least that can be divided by
     for column in range(len(place)):
         coordinate = place[column]
         for i in each(count):

@@ -2,17 +2,18 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
-from kviz.arrays import Floats, Labels, Rows
+from kviz.arrays import NO_ROWS, Floats, Labels, Rows
+from kviz.kernels.blocks import parts_for, shared
 from kviz.kernels.bounds import Bounds
 from kviz.kernels.means import cluster_means, cluster_medians, squared_error, total_distance
 from kviz.kernels.metric import as_table
 from kviz.kernels.space import Space
-from kviz.kernels.totals import RunningTotals
+from kviz.kernels.totals import NO_LABELS, RunningTotals
 
-NO_ROWS: Rows = np.empty(0, np.intp)
 # With fewer points, keeping running totals costs more than it saves.
 FEWEST_TO_TRACK = 2_000
 
@@ -51,10 +52,10 @@ class Partition:
         self._criterion = criterion
         self.changed = NO_ROWS
         self.tied = NO_ROWS
-        is_large = len(space) >= FEWEST_TO_TRACK and len(centers) > 1
-        self._bounds = Bounds(space, len(centers))
+        self._count = self._last_due = len(space.points)
+        self._bounds = Bounds(space, self.centers)
         self._keeps_totals = (
-            is_large and criterion is MEANS and space.metric.p == 2 and not can_cycle
+            len(centers) > 1 and criterion is MEANS and space.metric.p == 2 and not can_cycle
         )
         self._totals: RunningTotals | None = None
 
@@ -77,17 +78,40 @@ class Partition:
 
     def assign(self) -> None:
         """Give each point its nearest center, noting the rows that changed and those that tied."""
-        before = self._labels
-        labels = np.zeros(len(self.space), np.int8) if before is None else before.copy()
-        changed, self.tied = self._bounds.reassign(self.centers, labels)
-        self._labels, self.changed = labels, NO_ROWS if before is None else changed
-        if self._totals and before is not None:
-            self._totals.transfer(changed, before, labels)
-        elif self._keeps_totals:
-            self._totals = RunningTotals(self.space.points, labels, self.centers)
+        before, count = self._labels, self._count
+        labels = np.zeros(count, np.int8) if before is None else before.copy()
+        if count < FEWEST_TO_TRACK:
+            found = self._bounds.reassign(self.centers, labels, before is None, 0, count)
+            self.changed, self.tied, _ = found
+        else:
+            self._assign_in_parts(labels)
+        self._labels = labels
 
     def move(self) -> None:
         if self._totals:
             self.centers = self._totals.means(self.centers)
         else:
             self.centers = self._criterion.centers(self.space.points, self.labels, self.centers)
+
+    def _assign_in_parts(self, labels: Labels) -> None:
+        """Each part counts its moved points while its thread still has them in the cache."""
+        k, width = self.centers.shape
+        reassign = partial(self._bounds.reassign, self.centers, labels, self._labels is None)
+        counted = self.labels if self._totals else NO_LABELS
+        if self._keeps_totals and not self._totals:
+            self._totals = RunningTotals(self.space.points, self.centers)
+        totals = self._totals
+
+        def assign_part(part: slice) -> tuple[Rows, Rows, int, Floats | None]:
+            changed, tied, due = reassign(part.start, part.stop)
+            moved = changed if len(counted) else np.arange(part.start, part.stop)
+            return changed, tied, due, totals.flow(moved, counted, labels) if totals else None
+
+        cells = 3 * self._count + self._last_due * (width + 2) * (k + 8) // 4
+        if len(parts := parts_for(self._count, cells)) > 1:
+            reassign(0, 0)
+        changed, tied, due, flows = zip(*shared(assign_part, parts, cells), strict=True)
+        self.changed, self.tied = np.concatenate(changed), np.concatenate(tied)
+        self._last_due = sum(due)
+        if totals:
+            totals.add(flows, labels)

@@ -4,107 +4,103 @@ For each cluster and column they hold the sum of its members' offsets from an an
 of the squares of those.
 """
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from kviz.arrays import Floats, Labels, Rows
-from kviz.kernels.blocks import blocks, shared
+from kviz.kernels.blocks import parts_for, shared
+from kviz.kernels.gathering import AHEAD, prefetch
 from kviz.kernels.jit import InLabels, InRows, InTable, OutTable
 from kviz.kernels.lanes import add_at, each, unsigned
 from kviz.kernels.means import SUBTOTAL_ROWS, add_table
-from kviz.kernels.prefetch import AHEAD, prefetch
 from kviz.kernels.warming import Loop
 
 # The squares that have passed through a cluster may reach this multiple of its scatter, which
 # costs two of the sixteen digits.
 MOST_WEAR = 100
-# Parts have this size however many threads share them, as their rounding depends on it.
-PART_CELLS = 2**17
+NO_LABELS: Labels = np.empty(0, np.int8)
 
 
 class RunningTotals:
-    def __init__(self, points: Floats, labels: Labels, anchors: Floats) -> None:
+    def __init__(self, points: Floats, anchors: Floats) -> None:
         k, width = anchors.shape
         self._points, self._anchors = points, anchors.copy()
-        # For all who ever joined, and all who left: a cluster's sums, its squares, and their count.
-        self._joined, self._left = np.zeros((k, 2 * width + 1)), np.zeros((k, 2 * width + 1))
-        self._join(np.arange(len(points)), labels)
+        # A line for all who ever joined each cluster, and then one for all who left it: their
+        # sums, their squares and their count.
+        self._totals = np.zeros((2 * k, 2 * width + 1))
 
     @property
     def sizes(self) -> Rows:
-        sizes: Floats = self._joined[:, -1] - self._left[:, -1]
-        return sizes.astype(np.intp)
+        joined, left = self._totals[:, -1].reshape(2, -1).astype(np.intp)
+        sizes: Rows = joined - left
+        return sizes
 
-    def transfer(self, rows: Rows, before: Labels, after: Labels) -> None:
-        """`rows` are those whose labels differ between `before` and `after`."""
-        self._add(self._left, rows, before)
-        self._join(rows, after)
+    def flow(self, rows: Rows, before: Labels, after: Labels) -> Floats:
+        """What the rows' moves would add. With NO_LABELS `before`, they only join."""
+        return _flow(self._points, rows, before, after, self._anchors)
+
+    def add(self, flows: Iterable[Floats], labels: Labels) -> None:
+        """Take in the flows that lead to `labels`."""
+        for flow in flows:
+            self._totals += flow
+        # Where cancellation has taken many digits, count afresh from a member. If that was an
+        # outlier, it has at least given a good mean to count from.
+        if len(worn := _worn(self._totals)):
+            firsts = [(labels == cluster).argmax() for cluster in worn.tolist()]
+            self._recount(worn, labels, self._points[firsts])
+            if len(worn := _worn(self._totals)):
+                self._recount(worn, labels, self.means(self._anchors)[worn])
 
     def means(self, centers: Floats) -> Floats:
         """An empty cluster keeps its center."""
         means = centers.copy()
-        _fill_means(means, self._joined, self._left, self._anchors)
+        _fill_means(means, self._totals, self._anchors)
         return means
 
     def cost(self, centers: Floats) -> float:
-        return _cost(centers, self._joined, self._left, self._anchors)
-
-    def _join(self, rows: Rows, labels: Labels) -> None:
-        self._add(self._joined, rows, labels)
-        # Where cancellation has taken many digits, count afresh from a member. If that was an
-        # outlier, it has at least given a good mean to count from.
-        if len(worn := _worn(self._joined, self._left)):
-            firsts = [(labels == cluster).argmax() for cluster in worn.tolist()]
-            self._recount(worn, labels, self._points[firsts])
-            if len(worn := _worn(self._joined, self._left)):
-                self._recount(worn, labels, self.means(self._anchors)[worn])
+        return _cost(centers, self._totals, self._anchors)
 
     def _recount(self, clusters: Rows, labels: Labels, anchors: Floats) -> None:
         self._anchors[clusters] = anchors
-        self._joined[clusters] = self._left[clusters] = 0
-        for cluster in clusters.tolist():
-            self._add(self._joined, np.flatnonzero(labels == cluster), labels)
-
-    def _add(self, totals: Floats, rows: Rows, labels: Labels) -> None:
-        points, anchors, width = self._points, self._anchors, self._points.shape[1]
-        if len(rows) * width <= PART_CELLS:
-            _count(totals, points, rows, labels, anchors)
-            return
-
-        def count_part(part: slice) -> Floats:
-            subtotals = np.zeros_like(totals)
-            _count(subtotals, points, rows[part], labels, anchors)
-            return subtotals
-
-        parts = blocks(len(rows), width, PART_CELLS)
-        totals += sum(shared(count_part, parts, 2 * len(rows) * width))
+        self._totals[clusters] = self._totals[len(self._anchors) + clusters] = 0
+        rows = np.concatenate([np.flatnonzero(labels == cluster) for cluster in clusters.tolist()])
+        cells = 4 * len(rows) * (self._points.shape[1] + 4)
+        parts = [rows[part] for part in parts_for(len(rows), cells)]
+        self._totals += sum(shared(lambda part: self.flow(part, NO_LABELS, labels), parts, cells))
 
 
 @Loop
-def _count(
-    totals: OutTable, points: InTable, rows: InRows, labels: InLabels, anchors: InTable
-) -> None:
+def _flow(
+    points: InTable, rows: InRows, before: InLabels, after: InLabels, anchors: InTable
+) -> Floats:
     k, width = anchors.shape
+    flow = np.zeros((2 * k, 2 * width + 1))
     for start in range(0, len(rows), SUBTOTAL_ROWS):
         part = rows[start : start + SUBTOTAL_ROWS]
         later = rows[min(start + AHEAD, len(rows) - len(part)) :]
-        sums, squares, sizes = np.zeros((k, width)), np.zeros((k, width)), np.zeros((k, 1))
-        for i in each(len(part)):
-            row = unsigned(part[i])
-            cluster = unsigned(labels[row])
-            prefetch(points, later[i])
-            add_at(sizes, cluster, 0, 1.0)
-            for column in each(width):
-                offset = points[row, column] - anchors[cluster, column]
-                add_at(sums, cluster, column, offset)
-                add_at(squares, cluster, column, offset * offset)
-        add_table(totals[:, :width], sums)
-        add_table(totals[:, width:-1], squares)
-        add_table(totals[:, -1:], sizes)
+        for side in range(2 if len(before) else 1):
+            labels, totals = before if side else after, flow[side * k : side * k + k]
+            sums, squares, sizes = np.zeros((k, width)), np.zeros((k, width)), np.zeros((k, 1))
+            for i in each(len(part)):
+                row = unsigned(part[i])
+                cluster = unsigned(labels[row])
+                prefetch(points, later[i])
+                add_at(sizes, cluster, 0, 1.0)
+                for column in each(width):
+                    offset = points[row, column] - anchors[cluster, column]
+                    add_at(sums, cluster, column, offset)
+                    add_at(squares, cluster, column, offset * offset)
+            add_table(totals[:, :width], sums)
+            add_table(totals[:, width:-1], squares)
+            add_table(totals[:, -1:], sizes)
+    return flow
 
 
 @Loop
-def _worn(joined: InTable, left: InTable) -> Rows:
-    k, width = len(joined), joined.shape[1] // 2
+def _worn(totals: InTable) -> Rows:
+    k, width = len(totals) // 2, totals.shape[1] // 2
+    joined, left = totals[:k], totals[k:]
     worn, count = np.empty(k, np.intp), 0
     for cluster in range(k):
         size = max(1.0, joined[cluster, -1] - left[cluster, -1])
@@ -121,7 +117,8 @@ def _worn(joined: InTable, left: InTable) -> Rows:
 
 
 @Loop
-def _fill_means(means: OutTable, joined: InTable, left: InTable, anchors: InTable) -> None:
+def _fill_means(means: OutTable, totals: InTable, anchors: InTable) -> None:
+    joined, left = totals[: len(means)], totals[len(means) :]
     for cluster in range(len(means)):
         size = joined[cluster, -1] - left[cluster, -1]
         if size:
@@ -131,8 +128,9 @@ def _fill_means(means: OutTable, joined: InTable, left: InTable, anchors: InTabl
 
 
 @Loop
-def _cost(centers: InTable, joined: InTable, left: InTable, anchors: InTable) -> float:
+def _cost(centers: InTable, totals: InTable, anchors: InTable) -> float:
     (k, width), cost = centers.shape, 0.0
+    joined, left = totals[:k], totals[k:]
     for cluster in range(k):
         size = joined[cluster, -1] - left[cluster, -1]
         for column in range(width):

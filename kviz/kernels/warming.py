@@ -47,9 +47,13 @@ class Loop(Generic[Arguments, Result]):
         self.compiled: Callable[Arguments, Result] | None = None
         LOOPS.append(self)
 
-    def __call__(self, *arguments: Arguments.args, **named: Arguments.kwargs) -> Result:
-        if not self.compiled:
-            _warm_up_if_due(max(a.size for a in arguments if isinstance(a, np.ndarray)))
+    @property
+    def __call__(self) -> Callable[Arguments, Result]:
+        """A property, as passing the arguments on takes as long as a small loop."""
+        return self.compiled or self._call_uncompiled
+
+    def _call_uncompiled(self, *arguments: Arguments.args, **named: Arguments.kwargs) -> Result:
+        _warm_up_if_due(max(a.size for a in arguments if isinstance(a, np.ndarray)))
         if self.compiled:
             return self.compiled(*arguments, **named)
         start = time.thread_time()

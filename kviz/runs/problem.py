@@ -1,7 +1,7 @@
 """A problem: checked data and settings, with the algorithm that will solve it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -42,7 +42,10 @@ class Problem:
 
     @property
     def task(self) -> RunTask:
-        return RunTask(self.space, self.k, self.settings.seed, self.options)
+        return self.task_with(self.settings.seed)
+
+    def task_with(self, seed: int) -> RunTask:
+        return RunTask(self.space, self.k, seed, self.options)
 
     @property
     def seeder(self) -> Procedure | None:
@@ -71,9 +74,6 @@ class Problem:
     def working_bytes(self) -> int:
         """About how much memory a run needs beside its data and its frames."""
         return self.algorithm.center.working_bytes(self.space, self.step_terms)
-
-    def reseeded(self, seed: int) -> "Problem":
-        return replace(self, settings=self.settings.model_copy(update={"seed": seed}))
 
     def most_clusters(self, wanted: int) -> int:
         """How many of that many centers the points and the options allow."""

@@ -1,20 +1,25 @@
-"""Running a problem: its start, and the algorithm's steps up to the iteration limit."""
+"""Running a problem: its start, and the algorithm's steps up to the iteration limit.
+
+Each takes the problem's own task, or the one with another seed.
+"""
 
 from dataclasses import replace
 
 import numpy as np
 
 from kviz.algorithms.centers import Average
+from kviz.algorithms.declaration import RunTask
 from kviz.algorithms.steps import Assigned, Clusters, Started, Step, Steps
+from kviz.arrays import NO_ROWS
 from kviz.kernels import chance
 from kviz.kernels.kept import KeptLabels
-from kviz.kernels.partition import NO_ROWS, Partition
+from kviz.kernels.partition import Partition
 from kviz.runs.problem import Problem
 
 
-def start(problem: Problem) -> tuple[Step, Clusters]:
+def start(problem: Problem, task: RunTask) -> tuple[Step, Clusters]:
     space, k, center = problem.space, problem.k, problem.algorithm.center
-    given, seed, kind = problem.settings.given, problem.settings.seed, problem.start_kind
+    given, seed, kind = problem.settings.given, task.seed, problem.start_kind
     if kind in ("partition", "labels"):
         assert isinstance(center, Average)
         labels = given.labels or chance.random_partition(len(space), k, seed)
@@ -24,7 +29,7 @@ def start(problem: Problem) -> tuple[Step, Clusters]:
     if given.indices:
         rows = np.array(given.indices, np.intp)
     elif problem.algorithm.opening:
-        return problem.algorithm.opening(problem.task)
+        return problem.algorithm.opening(task)
     elif kind in ("build", "farthest") or problem.algorithm.always_seeds:
         rows = NO_ROWS
     else:
@@ -32,12 +37,12 @@ def start(problem: Problem) -> tuple[Step, Clusters]:
     return Started(rows, ends_iteration=True), center.at_rows(space, rows)
 
 
-def steps(problem: Problem, clusters: Clusters, *, is_fresh: bool = False) -> Steps:
+def steps(problem: Problem, task: RunTask, clusters: Clusters, *, is_fresh: bool = False) -> Steps:
     """Every step from `clusters` on. Only a fresh run tries the start's own swap."""
-    task, settings = problem.task, problem.settings
+    settings, seeder = problem.settings, problem.seeder
     # Once k has changed, fewer centers are no unfinished start.
-    if problem.seeder and not clusters.cluster_ids:
-        for step, state in problem.seeder(task, clusters):
+    if seeder and not clusters.cluster_ids:
+        for step, state in seeder(task, clusters):
             clusters = snapshot(step, state, clusters)
             yield step, clusters
     if is_fresh and (trial := settings.given.trial):

@@ -8,13 +8,12 @@ from itertools import islice
 import numpy as np
 
 from kviz.algorithms.steps import Clusters
-from kviz.arrays import Rows
+from kviz.arrays import NO_ROWS, Rows
 from kviz.errors import InputError
 from kviz.explain.frame import Frame
 from kviz.explain.narration import frames, frames_after, frames_of
 from kviz.explain.steps.start import Resumed, Waiting
 from kviz.i18n import Message, say
-from kviz.kernels.partition import NO_ROWS
 from kviz.kernels.swaps import swapped
 from kviz.runs import runner
 from kviz.runs.checks import check_swap
@@ -106,7 +105,7 @@ def after_redraw(inputs: Inputs, action: Redraw, lands: int) -> Plan:
     weighed = replace(frame, step=Resumed(), after=Clusters(frame.centers[:-1]))
 
     def run() -> Iterator[Frame]:
-        steps = runner.steps(problem.reseeded(action.seed), weighed.after)
+        steps = runner.steps(problem, problem.task_with(action.seed), weighed.after)
         return frames_of(islice(steps, 1, None), weighed)  # the weighing is on show already
 
     return Plan(inputs, [run])

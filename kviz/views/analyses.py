@@ -1,5 +1,6 @@
 """Restarts and the sweep, as the page and the API get them."""
 
+from dataclasses import replace
 from typing import Any
 
 from typing_extensions import TypedDict
@@ -35,7 +36,11 @@ def subjects(session: Session) -> Subjects:
 def subject_of(session: Session, run: int, seed: int | None) -> tuple[Problem, dict[str, Any]]:
     """The problem with every edit in force, and the options chosen for other algorithms."""
     problem = session.latest.problems[run]
-    seeded = problem if seed is None else problem.reseeded(seed)
+    seeded = (
+        problem
+        if seed is None
+        else replace(problem, settings=problem.settings.model_copy(update={"seed": seed}))
+    )
     return seeded, session.latest.runs[run].spare_options
 
 

@@ -1,6 +1,8 @@
 """The fast paths, at sizes where they engage, beside plain NumPy on awkward data."""
 
 import os
+import subprocess
+import sys
 import threading
 import weakref
 from concurrent.futures import ThreadPoolExecutor
@@ -12,7 +14,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.spatial.distance import cdist
 
 import kviz
-from kviz.kernels import blocks, bounds, capped, partition, totals, warming
+from kviz.kernels import blocks, bounds, capped, partition, warming
 from kviz.kernels.kept import KeptLabels
 from kviz.kernels.means import cluster_means, cluster_medians
 from kviz.kernels.medoids import assign_to_medoids, costs_with_one_more, member_totals
@@ -21,6 +23,7 @@ from kviz.kernels.powers import raise_ratios
 from kviz.kernels.scratch import remembered
 from kviz.kernels.space import Space
 from kviz.kernels.swaps import SwapPricer, swap_costs
+from tests.servers import ROOT
 
 KERNEL_METRICS = [Metric(), Metric(1), Metric(is_squared=True), Metric(3)]
 KINDS = ["blobs", "wide", "grid", "duplicates", "offset", "outlier", "islands", "tiny", "huge"]
@@ -100,7 +103,13 @@ def test_bounds_and_running_totals_change_nothing(kind, metric):
         check_cost(state)
 
 
-@pytest.mark.parametrize(("columns", "k"), [(1, 2), (2, 33), (7, 1), (50, 50)])
+@pytest.mark.parametrize("kind", KINDS)
+def test_an_assignment_in_many_parts_is_the_same(kind, monkeypatch):
+    monkeypatch.setattr(blocks, "SHARED_CELLS", 1)
+    test_bounds_and_running_totals_change_nothing(kind, Metric())
+
+
+@pytest.mark.parametrize(("columns", "k"), [(1, 2), (3, 4), (2, 33), (7, 1), (50, 50)])
 def test_bounds_hold_among_points_of_every_magnitude(columns, k):
     random = np.random.default_rng(k)
     for low, high in [(0, 0), (-25, -10), (-3, 3), (10, 22), (-60, 60)]:
@@ -207,6 +216,16 @@ def history(points, **options):
     ]
 
 
+class Forgetful:
+    """Bounds that look at every point each time."""
+
+    def __init__(self, space, centers):
+        self.space = space
+
+    def reassign(self, centers, *rest):
+        return bounds.Bounds(self.space, centers).reassign(centers, *rest)
+
+
 @pytest.mark.parametrize(
     ("options", "ending"),
     [
@@ -218,7 +237,7 @@ def history(points, **options):
 def test_runs_that_can_cycle_are_the_plain_ones_to_the_last_digit(options, ending, monkeypatch):
     fast = history(awkward("blobs", LARGE), **options)
     monkeypatch.setattr(partition, "FEWEST_TO_TRACK", np.inf)
-    monkeypatch.setattr(bounds, "FEWEST_TO_SKIP", np.inf)
+    monkeypatch.setattr(partition, "Bounds", Forgetful)
     assert fast == history(awkward("blobs", LARGE), **options)
     assert fast[-1][2] == ending
 
@@ -276,7 +295,6 @@ def test_uncompiled_loops_give_the_same_digits(options, monkeypatch):
         found = []
         for kind, fewest in [("wide", 1), ("grid", 1), ("islands", 1), ("wide", np.inf)]:
             monkeypatch.setattr(partition, "FEWEST_TO_TRACK", fewest)
-            monkeypatch.setattr(bounds, "FEWEST_TO_SKIP", fewest)
             monkeypatch.setattr(capped, "FEWEST_TO_MEASURE", fewest)
             found.append(history(awkward(kind, 270), max_iterations=8, **options))
         return found
@@ -295,7 +313,6 @@ def test_frames_depend_on_neither_caches_nor_threads(monkeypatch):
         {"points": awkward("grid", 10_001), "k": 6},
     ]
     monkeypatch.setattr(blocks, "SHARED_CELLS", 1)
-    monkeypatch.setattr(totals, "PART_CELLS", 3_000)
     monkeypatch.setattr(blocks, "_cores", lambda: 3)
     remembered.cache_clear()
     with ThreadPoolExecutor(4) as pool:
@@ -305,13 +322,46 @@ def test_frames_depend_on_neither_caches_nor_threads(monkeypatch):
     assert crowded == [history(**run) for run in runs] * 2
 
 
+def threads_that_share():
+    """Each of two tasks waits for the other, so the caller cannot do both."""
+    meeting = threading.Barrier(2, timeout=60)
+    return set(blocks.shared(lambda _: meeting.wait(), [0, 1], blocks.SHARED_CELLS))
+
+
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
 @pytest.mark.filterwarnings("ignore::DeprecationWarning")
-def test_shared_work_goes_on_after_a_fork():
-    assert blocks.shared(abs, [-1, -2], blocks.SHARED_CELLS) == [1, 2]
+def test_work_is_still_shared_after_a_fork(monkeypatch):
+    monkeypatch.setattr(blocks, "_cores", lambda: 2)
+    assert threads_that_share() == {0, 1}
     if not (child := os.fork()):
-        os._exit(sum(blocks.shared(abs, [-1, -2], blocks.SHARED_CELLS)))
-    assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == 3
+        try:
+            os._exit(len(threads_that_share()))
+        finally:
+            os._exit(1)
+    assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == 2
+
+
+def test_a_caller_does_not_wait_for_helpers_who_are_busy(monkeypatch):
+    monkeypatch.setattr(blocks, "_cores", lambda: 2)
+    may_end = threading.Event()
+    others = [blocks._helpers().submit(may_end.wait, 60) for _ in range(blocks.MOST_THREADS)]
+    results = blocks.shared(abs, [-1, -2], blocks.SHARED_CELLS)
+    were_busy = not any(other.done() for other in others)
+    may_end.set()
+    assert (results, were_busy) == ([1, 2], True)
+
+
+def test_work_goes_on_after_the_main_thread_has_ended():
+    code = """
+import threading
+from kviz.kernels import blocks
+blocks._cores = lambda: 2
+def work():
+    threading.main_thread().join()
+    print(blocks.shared(abs, [-1, -2], blocks.SHARED_CELLS))
+threading.Thread(target=work).start()
+"""
+    assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT).strip() == b"[1, 2]"
 
 
 def test_an_error_in_a_helping_thread_reaches_the_caller(monkeypatch):

@@ -116,3 +116,13 @@ def test_refusals(options, words):
 def test_the_default_k_fits_the_distinct_points(points, k):
     *_, frame = kviz.run(points)
     assert len(frame.centers) == k
+
+
+@pytest.mark.parametrize("bad", [np.nan, -np.inf, 1e101])
+@pytest.mark.parametrize("row", [0, 40_000, 99_999])
+def test_a_bad_number_is_found_anywhere_in_a_large_array(row, bad):
+    points = np.zeros((100_000, 3))
+    points[row, 2] = bad
+    with pytest.raises(kviz.InputError) as refusal:
+        kviz.run(points)
+    assert refusal.value.message.values["row"] == row

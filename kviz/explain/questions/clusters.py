@@ -6,13 +6,12 @@ from functools import partial
 
 import numpy as np
 
-from kviz.arrays import Rows
+from kviz.arrays import NO_ROWS, Rows
 from kviz.explain.frame import Frame
 from kviz.explain.question import Choice, Conclusion, OnPlot, Part, Question
 from kviz.explain.questions import givens
 from kviz.explain.tables.distances import center_distances, distance_sentence
 from kviz.i18n import Message, Value, say
-from kviz.kernels.partition import NO_ROWS
 from kviz.kernels.ties import nearest_mask
 
 

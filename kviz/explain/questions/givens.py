@@ -9,12 +9,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from kviz.algorithms.steps import Clusters
-from kviz.arrays import Floats, Mask, Rows
+from kviz.arrays import NO_ROWS, Floats, Mask, Rows
 from kviz.explain.tables.distances import MOST_AXES, center_distances, metric_name
 from kviz.i18n import Joined, Message, Value, say
 from kviz.i18n.numbers import format_number
 from kviz.kernels.chance import sample_rows
-from kviz.kernels.partition import NO_ROWS
 from kviz.runs.problem import Problem
 
 #: Up to this many points, each is asked about. Of more, a sample is.

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from kviz.algorithms.steps import Drew, Priced, Swap
-from kviz.arrays import Rows
+from kviz.arrays import NO_ROWS, Rows
 from kviz.explain.frame import Frame
 from kviz.explain.question import Choice
 from kviz.explain.questions import givens
@@ -20,7 +20,6 @@ from kviz.explain.room_polls.forms import ChoicePoll, PlacePoll, only_for
 from kviz.explain.tables.averages import average_sentence
 from kviz.explain.tables.swaps import explain_swap
 from kviz.i18n import Message, Value, say
-from kviz.kernels.partition import NO_ROWS
 from kviz.kernels.swaps import swap_costs
 from kviz.runs.checks import present_medoids
 from kviz.runs.problem import MOST_COORDINATES

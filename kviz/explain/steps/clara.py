@@ -6,7 +6,7 @@ import numpy as np
 
 from kviz.algorithms.centers import MEDOID
 from kviz.algorithms.clara import Candidate, Judged, Sampled, Scored, Solved, Unsampled, sample_size
-from kviz.arrays import Rows
+from kviz.arrays import NO_ROWS, Rows
 from kviz.explain.frame import Explainer
 from kviz.explain.question import Conclusion, Quantity, Question
 from kviz.explain.questions import givens
@@ -18,7 +18,6 @@ from kviz.explain.tables.distances import distance_table
 from kviz.explain.tables.swaps import cost_sum
 from kviz.i18n import Message, Value, say
 from kviz.kernels.medoids import assign_to_medoids
-from kviz.kernels.partition import NO_ROWS
 from kviz.runs.checks import present_medoids
 from kviz.runs.problem import Problem
 

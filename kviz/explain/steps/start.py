@@ -1,8 +1,6 @@
 """Frame 0: where a run starts, or goes on from."""
 
-from dataclasses import dataclass
-
-from kviz.algorithms.steps import Started, Step
+from kviz.algorithms.steps import Started, Step, record
 from kviz.explain.frame import Explainer
 from kviz.explain.phrases import MOST_CLUSTERS_LISTED, center_word, cost_change
 from kviz.explain.table import Table
@@ -10,14 +8,14 @@ from kviz.explain.tables.averages import averages_table
 from kviz.i18n import Message, Value, say
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@record
 class Waiting(Step):
     """There are too few points for a run."""
 
     phase = "start"
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@record
 class Resumed(Step):
     """The run goes on from stored centers."""
 
