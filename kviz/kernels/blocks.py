@@ -1,11 +1,12 @@
 """Work in blocks that fit the processor's cache, and share it between cores."""
 
 import os
+import threading
 from collections import deque
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import cache
+from queue import SimpleQueue
 from typing import TypeVar
 
 BLOCK_CELLS = 2**16
@@ -36,37 +37,53 @@ def parts_for(count: int, cells: int) -> list[slice]:
 
 def shared(work: Callable[[Task], Result], tasks: Sequence[Task], cells: int) -> list[Result]:
     """Each task's result, in order. The caller works too, and does it all if no helper is free."""
-    helpers = min(len(tasks), _cores(), MOST_THREADS) - 1 if cells >= SHARED_CELLS else 0
-    if helpers < 1:
+    if cells < SHARED_CELLS or len(tasks) < 2:
         return [work(task) for task in tasks]
     waiting, results = deque(enumerate(tasks)), dict[int, Result]()
+    endings: SimpleQueue[Exception | None] = SimpleQueue()
 
     def take_turns() -> None:
-        while True:
-            try:
+        with suppress(IndexError):  # no task is left
+            while True:
                 position, task = waiting.popleft()
-            except IndexError:
-                return
-            results[position] = work(task)
+                try:
+                    results[position] = work(task)
+                except Exception as error:
+                    endings.put(error)
+                else:
+                    endings.put(None)
 
-    helping = []
-    with suppress(RuntimeError):  # the pool takes no work once the main thread has ended
-        for _ in range(helpers):
-            helping.append(_helpers().submit(take_turns))
+    jobs, helpers = _helpers()
+    for _ in range(min(helpers, len(tasks) - 1)):
+        jobs.put(take_turns)
     try:
         take_turns()
     finally:
         waiting.clear()
-        errors = [future.exception() for future in helping if not future.cancel()]
-    for error in filter(None, errors):
+    for error in filter(None, [endings.get() for _ in tasks]):
         raise error
     return [results[position] for position in range(len(tasks))]
 
 
 @cache
-def _helpers() -> ThreadPoolExecutor:
-    """They are kept, as a new thread tends to start on its maker's core, and wait there."""
-    return ThreadPoolExecutor(MOST_THREADS - 1, "kviz-helper")
+def _helpers() -> tuple[SimpleQueue[Callable[[], None]], int]:
+    """The queue that helping threads serve, and their number.
+
+    They are kept, as a new thread tends to start on its maker's core and wait there. An executor's
+    futures would add a tenth to a step.
+    """
+    jobs: SimpleQueue[Callable[[], None]] = SimpleQueue()
+
+    def serve() -> None:
+        while True:
+            jobs.get()()
+
+    count = 0
+    with suppress(RuntimeError):  # the system, or Python as it ends, allows no more threads
+        while count < min(_cores(), MOST_THREADS) - 1:
+            threading.Thread(target=serve, name="kviz-helper", daemon=True).start()
+            count += 1
+    return jobs, count
 
 
 if hasattr(os, "register_at_fork"):

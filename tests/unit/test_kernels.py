@@ -35,6 +35,18 @@ def _compiled():
     warming.warm_up()
 
 
+@pytest.fixture
+def cores(monkeypatch):
+    """Sets how many the machine seems to have."""
+
+    def seem(count):
+        monkeypatch.setattr(blocks, "_cores", lambda: count)
+        blocks._helpers.cache_clear()
+
+    yield seem
+    blocks._helpers.cache_clear()
+
+
 def awkward(kind, size, seed=0):
     random = np.random.default_rng(seed)
     blobs = random.normal(size=(size, 2)) + random.integers(0, 3, (size, 2)) * 3
@@ -306,18 +318,18 @@ def test_uncompiled_loops_give_the_same_digits(options, monkeypatch):
     assert histories() == compiled
 
 
-def test_frames_depend_on_neither_caches_nor_threads(monkeypatch):
+def test_frames_depend_on_neither_caches_nor_threads(monkeypatch, cores):
     runs = [
         {"points": awkward("wide", 1_100), "algorithm": "pam", "k": 4},
         {"points": awkward("blobs", 10_000), "k": 6},
         {"points": awkward("grid", 10_001), "k": 6},
     ]
     monkeypatch.setattr(blocks, "SHARED_CELLS", 1)
-    monkeypatch.setattr(blocks, "_cores", lambda: 3)
+    cores(3)
     remembered.cache_clear()
     with ThreadPoolExecutor(4) as pool:
         crowded = list(pool.map(lambda run: history(**run), runs * 2))
-    monkeypatch.setattr(blocks, "MOST_THREADS", 1)
+    cores(1)
     remembered.cache_clear()
     assert crowded == [history(**run) for run in runs] * 2
 
@@ -330,8 +342,8 @@ def threads_that_share():
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
 @pytest.mark.filterwarnings("ignore::DeprecationWarning")
-def test_work_is_still_shared_after_a_fork(monkeypatch):
-    monkeypatch.setattr(blocks, "_cores", lambda: 2)
+def test_work_is_still_shared_after_a_fork(cores):
+    cores(2)
     assert threads_that_share() == {0, 1}
     if not (child := os.fork()):
         try:
@@ -341,14 +353,13 @@ def test_work_is_still_shared_after_a_fork(monkeypatch):
     assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == 2
 
 
-def test_a_caller_does_not_wait_for_helpers_who_are_busy(monkeypatch):
-    monkeypatch.setattr(blocks, "_cores", lambda: 2)
-    may_end = threading.Event()
-    others = [blocks._helpers().submit(may_end.wait, 60) for _ in range(blocks.MOST_THREADS)]
-    results = blocks.shared(abs, [-1, -2], blocks.SHARED_CELLS)
-    were_busy = not any(other.done() for other in others)
+def test_a_caller_does_not_wait_for_helpers_who_are_busy(cores):
+    cores(2)
+    may_end, has_ended = threading.Event(), threading.Event()
+    blocks._helpers()[0].put(lambda: (may_end.wait(60), has_ended.set()))
+    results, was_busy = blocks.shared(abs, [-1, -2], blocks.SHARED_CELLS), not has_ended.is_set()
     may_end.set()
-    assert (results, were_busy) == ([1, 2], True)
+    assert (results, was_busy) == ([1, 2], True)
 
 
 def test_work_goes_on_after_the_main_thread_has_ended():
@@ -364,17 +375,17 @@ threading.Thread(target=work).start()
     assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT).strip() == b"[1, 2]"
 
 
-def test_an_error_in_a_helping_thread_reaches_the_caller(monkeypatch):
-    monkeypatch.setattr(blocks, "_cores", lambda: 2)
+def test_an_error_in_a_helping_thread_reaches_the_caller(cores):
+    cores(2)
     caller, has_helped = threading.get_ident(), threading.Event()
 
     def work(_):
         if threading.get_ident() != caller:
             has_helped.set()
-            raise MemoryError
+            raise IndexError
         assert has_helped.wait(60)
 
-    with pytest.raises(MemoryError):
+    with pytest.raises(IndexError):
         blocks.shared(work, [0, 1], blocks.SHARED_CELLS)
 
 
