@@ -30,7 +30,9 @@ def parts_for(count: int, cells: int) -> list[slice]:
 
     The number of cores has no say, as the rounding of sums depends on the cuts.
     """
-    parts = 1 if cells < SHARED_CELLS else min(MOST_PARTS, 3 + cells // (3 * SHARED_CELLS))
+    if cells < SHARED_CELLS:
+        return [slice(0, count)]
+    parts = min(MOST_PARTS, 3 + cells // (3 * SHARED_CELLS))
     cuts = [count - count * left**2 // parts**2 for left in range(parts, -1, -1)]
     return list(map(slice, cuts, cuts[1:]))
 

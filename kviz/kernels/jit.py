@@ -41,6 +41,12 @@ def helper(function: Function) -> Function:
     return compiled_for(function)(function)
 
 
+def fused_helper(function: Function) -> Function:
+    """A helper that may round a product and a sum as one. Its last digits vary by machine."""
+    _preparations.append(partial(_overload, function, function, fastmath={"contract"}))
+    return function
+
+
 def instruction(emit: Callable[..., None]) -> Callable[[tuple[int, ...]], None]:
     """Decorates what writes LLVM's code, given `llvmlite.ir`, a builder and some addresses.
 
@@ -97,12 +103,12 @@ def _jit(function: Function, **options: Any) -> Function:
     return result
 
 
-def _overload(target: Callable[..., Any], function: Callable[..., Any]) -> None:
+def _overload(target: Callable[..., Any], function: Callable[..., Any], **more: Any) -> None:
     from numba.extending import overload
 
     # Without Numba's runtime, a slice costs no reference counting.
     options = {"_nrt": False, "forceinline": True, "error_model": "numpy", "no_cfunc_wrapper": True}
-    overload(target, jit_options=options, strict=False)(lambda *types: function)
+    overload(target, jit_options=options | more, strict=False)(lambda *types: function)
 
 
 def _define(emit: Callable[..., None]) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -14,8 +15,8 @@ from kviz.kernels.metric import as_table
 from kviz.kernels.space import Space
 from kviz.kernels.totals import NO_LABELS, RunningTotals
 
-# With fewer points, keeping running totals costs more than it saves.
-FEWEST_TO_TRACK = 2_000
+# With fewer cells, keeping running totals costs more than it saves. A point's label counts as two.
+FEWEST_TO_TRACK = 8_000
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,7 @@ class Partition:
         self.changed = NO_ROWS
         self.tied = NO_ROWS
         self._count = self._last_due = len(space.points)
+        self._is_small = self._count * (space.points.shape[1] + 2) < FEWEST_TO_TRACK
         self._bounds = Bounds(space, self.centers)
         self._keeps_totals = (
             len(centers) > 1 and criterion is MEANS and space.metric.p == 2 and not can_cycle
@@ -80,7 +82,7 @@ class Partition:
         """Give each point its nearest center, noting the rows that changed and those that tied."""
         before, count = self._labels, self._count
         labels = np.zeros(count, np.int8) if before is None else before.copy()
-        if count < FEWEST_TO_TRACK:
+        if self._is_small:
             found = self._bounds.reassign(self.centers, labels, before is None, 0, count)
             self.changed, self.tied, _ = found
         else:
@@ -108,10 +110,13 @@ class Partition:
             return changed, tied, due, totals.flow(moved, counted, labels) if totals else None
 
         cells = 3 * self._count + self._last_due * (width + 2) * (k + 8) // 4
-        if len(parts := parts_for(self._count, cells)) > 1:
+        if len(parts := parts_for(self._count, cells)) == 1:
+            self.changed, self.tied, self._last_due, flow = assign_part(parts[0])
+            flows: tuple[Any, ...] = (flow,)
+        else:
             reassign(0, 0)
-        changed, tied, due, flows = zip(*shared(assign_part, parts, cells), strict=True)
-        self.changed, self.tied = np.concatenate(changed), np.concatenate(tied)
-        self._last_due = sum(due)
+            changed, tied, due, flows = zip(*shared(assign_part, parts, cells), strict=True)
+            self.changed, self.tied = np.concatenate(changed), np.concatenate(tied)
+            self._last_due = sum(due)
         if totals:
             totals.add(flows, labels)

@@ -14,7 +14,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.spatial.distance import cdist
 
 import kviz
-from kviz.kernels import blocks, bounds, capped, partition, warming
+from kviz.kernels import blocks, bounds, capped, estimates, partition, warming
 from kviz.kernels.kept import KeptLabels
 from kviz.kernels.means import cluster_means, cluster_medians
 from kviz.kernels.medoids import assign_to_medoids, costs_with_one_more, member_totals
@@ -27,7 +27,7 @@ from tests.servers import ROOT
 
 KERNEL_METRICS = [Metric(), Metric(1), Metric(is_squared=True), Metric(3)]
 KINDS = ["blobs", "wide", "grid", "duplicates", "offset", "outlier", "islands", "tiny", "huge"]
-LARGE = partition.FEWEST_TO_TRACK + 100
+LARGE = partition.FEWEST_TO_TRACK // 4 + 100
 
 
 @pytest.fixture(autouse=True, scope="module")
@@ -119,6 +119,34 @@ def test_bounds_and_running_totals_change_nothing(kind, metric):
 def test_an_assignment_in_many_parts_is_the_same(kind, monkeypatch):
     monkeypatch.setattr(blocks, "SHARED_CELLS", 1)
     test_bounds_and_running_totals_change_nothing(kind, Metric())
+
+
+def widened(kind, size):
+    """The same troubles, in enough columns for distances to be estimated."""
+    return np.hstack([awkward(kind, size, seed) for seed in range(25)])[:, :49]
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_estimates_change_nothing(kind):
+    points, labels = widened(kind, 500), None
+    state = partition.Partition(Space(points, Metric()), points[[*range(10), 0]])
+    assert estimates.pays_to_estimate(state.centers, 2)
+    for _ in range(6):
+        state.assign()
+        check_assignment(state, labels)
+        labels = state.labels
+        state.move()
+
+
+@pytest.mark.parametrize("kind", [*KINDS, "minute"])
+def test_an_estimate_is_within_its_error(kind):
+    points = widened("blobs", 100) * 1e-160 if kind == "minute" else widened(kind, 100)
+    centers, errors, table = points[-9:] * (1 + 1e-9), np.empty(100), np.empty((12, 100))
+    block = np.vstack([points.T, np.full((3, 100), np.nan)])
+    estimates.estimate(block, 49, estimates.expansion_of(centers), table, errors)
+    exact = Metric(is_squared=True).between(centers, points)
+    assert (np.abs(table[:9] - exact) <= errors / 2).all()
+    assert kind not in ("blobs", "wide") or (errors < 1e-11 * exact.max()).all()
 
 
 @pytest.mark.parametrize(("columns", "k"), [(1, 2), (3, 4), (2, 33), (7, 1), (50, 50)])
@@ -291,6 +319,7 @@ def test_work_shared_between_threads_adds_up(metric):
     "options",
     [
         {"k": 5},
+        {"k": 45},
         {"k": 4, "algorithm": "kmeans++", "metric": "sqeuclidean"},
         {"k": 3, "metric": "manhattan", "start": "partition"},
         *({"k": 3, "metric": "minkowski", "p": p} for p in (1.7, 3)),
