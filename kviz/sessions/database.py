@@ -34,6 +34,10 @@ SCHEMA = """
 CREATE TABLE IF NOT EXISTS datasets (
     id TEXT PRIMARY KEY, touched REAL NOT NULL, description TEXT NOT NULL, content BLOB NOT NULL
 );
+CREATE TABLE IF NOT EXISTS dataset_pieces (
+    dataset TEXT NOT NULL, start INTEGER NOT NULL, content BLOB NOT NULL,
+    PRIMARY KEY (dataset, start)
+);
 CREATE TABLE IF NOT EXISTS histories (
     key TEXT PRIMARY KEY, dataset TEXT NOT NULL REFERENCES datasets, body TEXT NOT NULL
 );
@@ -96,6 +100,11 @@ class Database:
             raise self._explained(error) from error
         return rows[0] if rows else None
 
+    def rows(self, query: str, *values: object) -> Iterator[Any]:
+        """Every row, with only one in memory at a time."""
+        with self._failures(), closing(self._connection().execute(query, values)) as cursor:
+            yield from cursor
+
     def write(self, statement: str, *values: object) -> int:
         """One statement that survives a crash of kviz, if not a power cut. Gives the rows hit."""
         with self._failures(), self._write_lock:
@@ -119,7 +128,7 @@ class Database:
     def flush(self) -> None:
         """Wait until all that is written would survive a power cut. Others write meanwhile."""
         announce_wait()
-        with self._failures():
+        with self._failures("error.unflushed"):
             self._connection()  # the log lasts only as long as a connection does
             self._log.flush()
 
@@ -179,21 +188,22 @@ class Database:
         return version
 
     @contextmanager
-    def _failures(self) -> Iterator[None]:
+    def _failures(self, key: str = "error.storage") -> Iterator[None]:
         try:
             yield
         except (sqlite3.Error, OSError) as error:
-            raise self._explained(error) from error
+            raise self._explained(error, key) from error
 
-    def _explained(self, error: sqlite3.Error | OSError) -> BusyError | StorageError:
+    def _explained(
+        self, error: sqlite3.Error | OSError, key: str = "error.storage"
+    ) -> BusyError | StorageError:
         if isinstance(error, OSError):
-            return self._refusal("error.storage", error.strerror or "")
+            return self._refusal(key, error.strerror or "")
         code = getattr(error, "sqlite_errorcode", 0) & 0xFF
         if code == sqlite3.SQLITE_BUSY:
             return BusyError("error.busy")
         is_damaged = code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
-        key = "error.damaged_database" if is_damaged else "error.storage"
-        return self._refusal(key, str(error))
+        return self._refusal("error.damaged_database" if is_damaged else key, str(error))
 
     def _refusal(self, key: str, cause: str) -> StorageError:
         """The whole path is for whoever runs kviz, and not for its visitors."""

@@ -110,7 +110,7 @@ class Sessions:
 
     def save(self, session_id: str) -> dict[str, Any]:
         record = self.get(session_id).checked_record()
-        return saved.to_file(record, self.store.packed(record.history.dataset))
+        return saved.to_file(record, self.store.data.packed(record.history.dataset))
 
     def open(self, content: object) -> Session:
         with self.gate.turn(_opening_cost(content)):

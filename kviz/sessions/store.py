@@ -1,4 +1,4 @@
-"""Stored sessions, shares, histories and data sets. Only `prune` deletes work."""
+"""Stored sessions, shares and histories. Only `prune` deletes work."""
 
 import secrets
 import sqlite3
@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, cast
+from typing import cast
 from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
@@ -22,13 +22,12 @@ from kviz.sessions import costs, format1, room_tables
 from kviz.sessions.database import Database
 from kviz.sessions.gate import NO_GATE, Gate
 from kviz.sessions.history import Display, History
-from kviz.sessions.packing import Description, Packed, unpack
+from kviz.sessions.packing import Packed, unpack
 from kviz.sessions.session import Record
 from kviz.sessions.states import Checks
+from kviz.sessions.stored_data import StoredData
 
 SECONDS_A_DAY = 86_400
-# Renewing the date of a data set writes all of it again, while every step waits.
-RENEWAL_SECONDS = 3_600
 # Parsed, a history takes about ten times its text.
 CACHED_HISTORY_TEXT = 4 * 2**20
 REMEMBERED_WRITES = 4_096
@@ -45,7 +44,6 @@ SELECT = """
 SELECT history, cursor, display, checks, version FROM sessions WHERE id = ? AND is_share = ?
 """
 HAS_HISTORY = "SELECT 1 FROM histories WHERE key = ?"
-RENEW = "UPDATE datasets SET touched = ? WHERE id = ? AND touched < ?"
 UPDATE = """
 UPDATE sessions
 SET history = ?, cursor = ?, display = ?, checks = ?, touched = ?, version = version + 1
@@ -60,9 +58,6 @@ DELETE_UNUSED_HISTORIES = """
 DELETE FROM histories WHERE NOT EXISTS (SELECT 1 FROM sessions WHERE history = key)
 AND NOT EXISTS (SELECT 1 FROM lecture_histories WHERE history = key)
 """
-DELETE_UNUSED_DATASETS = """
-DELETE FROM datasets WHERE touched < ? AND id NOT IN (SELECT dataset FROM histories)
-"""
 
 
 class StaleRecordError(Exception):
@@ -73,6 +68,7 @@ class Store:
     def __init__(self, folder: Path, budget_mb: int, gate: Gate = NO_GATE) -> None:
         self.gate = gate
         self.database = Database(folder)
+        self.data = StoredData(self.database, self.check_budget)
         self._budget_mb = budget_mb
         self._histories: LRUCache[str, History] = LRUCache(
             CACHED_HISTORY_TEXT, lambda history: min(len(history.text), CACHED_HISTORY_TEXT)
@@ -82,27 +78,17 @@ class Store:
         self._written: OrderedDict[str, tuple[str, int, Display, Checks, int]] = OrderedDict()
         self._loaded: WeakValueDictionary[str, Floats] = WeakValueDictionary()
 
-    def put_dataset(self, packed: Packed) -> str:
-        with self.database.transaction() as connection:
-            self.insert_dataset(connection, packed)
-            connection.execute(RENEW, (time.time(), packed.id, time.time() - RENEWAL_SECONDS))
-        return packed.id
-
-    def packed(self, dataset_id: str) -> Packed:
-        description, values = self._dataset_fields("description, content", dataset_id)
-        return Packed(Description.model_validate_json(description), values)
-
-    def dataset_bytes(self, dataset_id: str) -> int:
-        return int(self._dataset_fields("length(content)", dataset_id)[0])
-
     def dataset(self, dataset_id: str) -> Dataset:
         """However many sessions use a data set, its values are in memory once."""
         with self.gate.turn(costs.of_data(self.dataset_bytes(dataset_id))):
             if (values := self._loaded.get(dataset_id)) is None:
-                values = self._loaded.setdefault(dataset_id, unpack(self.packed(dataset_id)).values)
-            (text,) = self._dataset_fields("description", dataset_id)
-            packed = Packed(Description.model_validate_json(text), cast(bytes, values.data))
+                values = unpack(self.data.packed(dataset_id)).values
+                values = self._loaded.setdefault(dataset_id, values)
+            packed = Packed(self.data.description(dataset_id), cast(bytes, values.data))
             return replace(unpack(packed), values=values)
+
+    def dataset_bytes(self, dataset_id: str) -> int:
+        return self.data.sizes(dataset_id)[1]
 
     def create(
         self, record: Record, packed: Packed | None = None, *, is_share: bool = False
@@ -110,9 +96,7 @@ class Store:
         record = replace(record, id=secrets.token_urlsafe(16), version=0)
         # A whole class opening one link adds nothing that is worth waiting for the disk.
         is_new = is_share or self.database.read(HAS_HISTORY, record.history.key) is None
-        with self.database.transaction(is_durable=is_new) as connection:
-            if packed:
-                self.insert_dataset(connection, packed)
+        with self.data.transaction([packed] if packed else [], is_durable=is_new) as connection:
             self.check_budget(connection, len(record.history.text))
             self.insert_history(connection, record.history)
             connection.execute(INSERT, (*_row(record), record.id, is_share))
@@ -182,15 +166,9 @@ class Store:
             ).rowcount
             connection.execute(room_tables.PRUNE, (cutoff,))
             connection.execute(DELETE_UNUSED_HISTORIES)
-            connection.execute(DELETE_UNUSED_DATASETS, (cutoff,))
+            self.data.prune(connection, cutoff)
         self.database.shrink()
         return deleted
-
-    def _dataset_fields(self, fields: str, dataset_id: str) -> Any:
-        row = self.database.read(f"SELECT {fields} FROM datasets WHERE id = ?", dataset_id)
-        if row is None:
-            raise NotFoundError("error.no_dataset", "dataset")
-        return row
 
     def history(self, key: str) -> History:
         while not (history := self._remembered(key)):
@@ -220,15 +198,6 @@ class Store:
         with suppress(StorageError, BusyError):
             self.database.write("UPDATE histories SET body = ? WHERE key = ?", history.text, key)
         return history.stored_under(key)
-
-    def insert_dataset(self, connection: sqlite3.Connection, packed: Packed) -> None:
-        if not connection.execute("SELECT 1 FROM datasets WHERE id = ?", (packed.id,)).fetchall():
-            self.check_budget(connection, len(packed.text) + len(packed.values))
-            # As a parameter, the values would be copied twice, and one copy kept by the statement.
-            row = packed.id, time.time(), packed.text, len(packed.values)
-            added = connection.execute("INSERT INTO datasets VALUES (?, ?, ?, zeroblob(?))", row)
-            with connection.blobopen("datasets", "content", added.lastrowid or 0) as content:
-                content.write(packed.values)
 
     def insert_history(self, connection: sqlite3.Connection, history: History) -> None:
         row = history.key, history.dataset, history.text

@@ -3,10 +3,11 @@
 import os
 import sqlite3
 from contextlib import closing
+from functools import partial
 
 import pytest
 
-from kviz.sessions import write_log
+from kviz.sessions import stored_data, write_log
 from kviz.sessions.database import FILE_NAME, SETTINGS
 from kviz.web import cli
 from tests.clients import Client, Handle, refused
@@ -93,6 +94,91 @@ def test_new_work_is_flushed_through_the_drives_own_cache(tmp_path, monkeypatch)
     assert not is_flushed(session.step)
     for _ in range(2):
         assert is_flushed(lambda: session.post("points", add=[[2, 2]], request_id="repeated"))
+
+
+def test_a_failed_flush_does_not_claim_that_nothing_changed(tmp_path, monkeypatch):
+    def fsync(file):
+        raise OSError(5, "Input/output error")
+
+    session = Client(tmp_path).create(example="seven-point")
+    monkeypatch.setattr(os, "fsync", fsync)
+    monkeypatch.setattr("sys.platform", "linux")
+    error = refused(session.send("points", add=[[9, 9]]), 409)
+    assert (error["code"], "The change was made" in error["message"]) == ("unflushed", True)
+    assert session.get()["points"][-1] == [9, 9]
+
+
+@pytest.fixture
+def in_pieces(tmp_path, monkeypatch):
+    """A client that stores a cloud in seven pieces, and its database."""
+    monkeypatch.setattr(stored_data, "PIECE_BYTES", 100_000)
+    client = Client(tmp_path)
+    return client, client.app.extensions["kviz"].sessions.store.database
+
+
+def between_writes(database, monkeypatch, work):
+    """Do `work` after each transaction, as another user might."""
+    monkeypatch.setattr(database, "_shorten_log", work)
+
+
+def pieces(database):
+    return database.read("SELECT count(*) FROM dataset_pieces")[0]
+
+
+def test_large_data_is_stored_with_pauses_for_other_writers(in_pieces, monkeypatch):
+    (client, database), seen = in_pieces, []
+    read_back = client.app.extensions["kviz"].sessions.store.data.packed
+
+    def look():
+        assert not database._write_lock.locked()
+        seen.append(pieces(database))
+
+    between_writes(database, monkeypatch, look)
+    session = client.create(generator=cloud(0))
+    assert seen[:7] == [1, 2, 3, 4, 5, 6, 6]
+    (dataset_id,) = database.read("SELECT id FROM datasets")
+    assert read_back(dataset_id).id == dataset_id
+    points = session.get()["points"]
+    client.restart()
+    assert session.get()["points"] == points
+
+
+def test_pieces_that_are_pruned_meanwhile_are_written_again(in_pieces, monkeypatch):
+    client, database = in_pieces
+    prune = partial(database.read, stored_data.DELETE_LOOSE_PIECES)
+    between_writes(database, monkeypatch, prune)
+    session = client.create(generator=cloud(0))
+    points = session.get()["points"]
+    client.restart()
+    assert (session.get()["points"], pieces(database)) == (points, 6)
+
+
+def test_a_refusal_halfway_leaves_no_piece(in_pieces, monkeypatch):
+    client, database = in_pieces
+    store = client.app.extensions["kviz"].sessions.store
+
+    def fill_up():
+        store._budget_mb *= pieces(database) < 3
+
+    between_writes(database, monkeypatch, fill_up)
+    reply = client.http.post("/api/sessions", json={"generator": cloud(0)})
+    assert (refused(reply, 409)["code"], pieces(database)) == ("disk_budget", 0)
+
+
+def test_data_stored_whole_is_read_and_not_stored_again(in_pieces, monkeypatch):
+    client, database = in_pieces
+    with monkeypatch.context() as earlier:
+        earlier.setattr(stored_data, "PIECE_BYTES", 2**30)
+        points = client.create(generator=cloud(0)).get()["points"]
+    client.restart()
+    assert (client.create(generator=cloud(0)).get()["points"], pieces(database)) == (points, 0)
+
+
+def test_pruning_takes_the_pieces_too(in_pieces, tmp_path):
+    client, database = in_pieces
+    client.create(generator=cloud(0))
+    cli.main(["prune", "--data-dir", str(tmp_path), "--older-than", "0"])
+    assert pieces(database) == 0
 
 
 def test_the_log_stays_short_through_steps_and_large_data(tmp_path, monkeypatch):

@@ -19,7 +19,6 @@ UPDATE = """
 UPDATE lectures SET body = ?, touched = ?, version = version + 1 WHERE id = ? AND version = ?
 """
 RELEASE = "DELETE FROM lecture_histories WHERE lecture = ? RETURNING history"
-DATA_BYTES = "SELECT length(content) + length(CAST(description AS BLOB)) FROM datasets WHERE id = ?"
 
 
 @dataclass(frozen=True)
@@ -46,7 +45,7 @@ class LectureStore:
         self, lecture: Lecture, new: LooseContents, *, is_share: bool = False
     ) -> StoredLecture:
         stored, body = StoredLecture(secrets.token_urlsafe(16), lecture, is_share), _text(lecture)
-        with self._database.transaction() as connection:
+        with self._store.data.transaction(new.datasets.values()) as connection:
             self._store.check_budget(connection, len(body))
             connection.execute(INSERT, (stored.id, is_share, body, time.time()))
             self._hold(connection, stored, new)
@@ -54,7 +53,7 @@ class LectureStore:
 
     def update(self, old: StoredLecture, lecture: Lecture, new: LooseContents) -> StoredLecture:
         stored, body = StoredLecture(old.id, lecture, version=old.version + 1), _text(lecture)
-        with self._database.transaction() as connection:
+        with self._store.data.transaction(new.datasets.values()) as connection:
             # Removing and reordering parts goes on at the budget.
             if (growth := len(body) - len(_text(old.lecture))) > 0:
                 self._store.check_budget(connection, growth)
@@ -78,21 +77,18 @@ class LectureStore:
             raise InputError("error.lecture_changed", "version") from None
 
     def packed(self, dataset_id: str) -> Packed:
-        return self._store.packed(dataset_id)
+        return self._store.data.packed(dataset_id)
 
     def dataset(self, dataset_id: str) -> Dataset:
         return self._store.dataset(dataset_id)
 
     def data_bytes(self, dataset_id: str) -> int:
-        row = self._database.read(DATA_BYTES, dataset_id)
-        return row[0] if row else 0
+        return sum(self._store.data.sizes(dataset_id))
 
     def _hold(
         self, connection: sqlite3.Connection, stored: StoredLecture, new: LooseContents
     ) -> None:
-        """Store what is new, and keep every part's history from being pruned."""
-        for packed in new.datasets.values():
-            self._store.insert_dataset(connection, packed)
+        """Store the new histories, and keep every part's history from being pruned."""
         for history in new.histories.values():
             self._store.check_budget(connection, len(history.text))
             self._store.insert_history(connection, history)

@@ -80,9 +80,7 @@ def upload() -> dict[str, Any] | Response:
         refusal = current_app.make_response(current_app.handle_user_exception(error))
         outline = Outline.model_validate(found).model_dump()
         return json_reply(refusal.get_json() | {"found": outline}, refusal.status_code)
-    return {"id": services().sessions.store.put_dataset(pack(reading.dataset))} | _understood(
-        reading
-    )
+    return {"id": services().sessions.store.data.put(pack(reading.dataset))} | _understood(reading)
 
 
 def _users_language() -> str:
