@@ -33,13 +33,18 @@ def cost_terms(frame: Frame, name: str | None = None) -> Floats:
     return metric.square(distances) if is_squared else distances
 
 
+def cluster_costs(frame: Frame) -> Floats:
+    assert frame.labels is not None
+    return np.bincount(frame.labels, cost_terms(frame), len(frame.centers)).astype(np.float64)
+
+
 def summaries(frame: Frame) -> list[ClusterSummary]:
     dataset, labels, count = frame.problem.dataset, frame.labels, len(frame.centers)
     medoids = [None] * count if frame.medoids is None else frame.medoids.tolist()
     sizes = costs = centers = [None] * count
     if labels is not None:
         sizes = np.bincount(labels, minlength=count).tolist()
-        costs = np.bincount(labels, cost_terms(frame), count).tolist()
+        costs = cluster_costs(frame).tolist()
     if not dataset.is_matrix:
         centers = centers_in_data_units(frame).tolist()
     return [

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from kviz.analysis.agreement import agreement
-from kviz.analysis.summary import centers_in_data_units, cost_terms
+from kviz.analysis.summary import centers_in_data_units, cluster_costs
 from kviz.arrays import Rows
 from kviz.data.dataset import Source
 from kviz.errors import InputError
@@ -87,7 +87,7 @@ def summary_table(problem: Problem, frame: Frame) -> Table:
     table = centers_table(problem, frame)
     columns, name = [*table.columns], problem.algorithm.cost_name
     if frame.labels is not None:
-        costs = np.bincount(frame.labels, cost_terms(frame), table.size)
+        costs = cluster_costs(frame)
         shares = costs / (costs.sum() or 1)
         percents = [f"{share:.0%}" for share in shares.tolist()]
         columns.insert(1, columns.pop())  # the size is read first

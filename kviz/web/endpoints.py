@@ -33,6 +33,10 @@ class Endpoint:
     #: A model or a `TypedDict`, or the media type of a reply that is not JSON.
     reply: type[Any] | str
     status: int
+    #: The media types that its query can ask for instead.
+    other_replies: tuple[str, ...]
+    #: A body that the view reads itself: a model, or the schema of a form with a file.
+    raw_body: type[BaseModel] | dict[str, Any] | None
 
 
 class Api:
@@ -49,6 +53,8 @@ class Api:
         query: type[BaseModel] | None = None,
         reply: type[Any] | str,
         status: int = 200,
+        other_replies: tuple[str, ...] = (),
+        raw_body: type[BaseModel] | dict[str, Any] | None = None,
     ) -> Callable[[View], View]:
         """The view gets the checked `body` and `query`, and returns data or a response."""
 
@@ -67,7 +73,9 @@ class Api:
                     return result if isinstance(result, Response) else _written(result, status)
 
             self.blueprint.add_url_rule(rule, view.__name__, handle, methods=[method])
-            self.endpoints.append(Endpoint(method, rule, view, body, query, reply, status))
+            self.endpoints.append(
+                Endpoint(method, rule, view, body, query, reply, status, other_replies, raw_body)
+            )
             return view
 
         return register

@@ -6,22 +6,11 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from kviz.sessions.saved import SavedFile
 from kviz.views.state import AlgorithmView, StateView
 from kviz.web.endpoints import Endpoint
 from kviz.web.replies import ErrorReply
 
 VARIABLE = re.compile(r"<(?:(int):)?(\w+)>")
-UPLOAD = {
-    "type": "object",
-    "required": ["file"],
-    "properties": {
-        "file": {"type": "string", "contentMediaType": "application/octet-stream"},
-        "options": {"type": "string", "description": "JSON: how to read the file"},
-    },
-}
-
-
 #: What `view=page` gives in place of a session's reply, and what the page is told at its start.
 PAGE_VIEWS = (StateView, AlgorithmView)
 
@@ -33,7 +22,10 @@ def _json(model: type[Any]) -> dict[str, Any]:
 def describe(endpoints: Sequence[Endpoint]) -> dict[str, Any]:
     models: list[type[Any]] = [ErrorReply, *PAGE_VIEWS]
     models += dict.fromkeys(
-        model for e in endpoints for model in (e.body, e.reply) if isinstance(model, type)
+        model
+        for e in endpoints
+        for model in (e.body, e.raw_body, e.reply)
+        if isinstance(model, type)
     )
     _, schemas = TypeAdapter.json_schemas(
         [(model.__name__, "validation", TypeAdapter(model)) for model in models],
@@ -55,11 +47,8 @@ def describe(endpoints: Sequence[Endpoint]) -> dict[str, Any]:
 def _operation(endpoint: Endpoint) -> dict[str, Any]:
     reply = endpoint.reply
     success = {reply: {}} if isinstance(reply, str) else _json(reply)
-    if endpoint.rule.endswith(("/table", "/tallies")):
-        success |= {"text/csv": {}, "text/plain": {}}
-    if endpoint.query and "stream" in endpoint.query.model_fields:
-        success["application/x-ndjson"] = {}
-    operation = {
+    success |= {media_type: {} for media_type in endpoint.other_replies}
+    operation: dict[str, Any] = {
         "operationId": endpoint.view.__name__,
         "summary": endpoint.view.__doc__,
         "parameters": _parameters(endpoint),
@@ -68,11 +57,10 @@ def _operation(endpoint: Endpoint) -> dict[str, Any]:
             "4XX": {"description": "Refused; nothing has changed", "content": _json(ErrorReply)},
         },
     }
-    raw_bodies = {
-        "/datasets": {"multipart/form-data": {"schema": UPLOAD}},
-        "/files": _json(SavedFile),
-    }
-    if content := _json(endpoint.body) if endpoint.body else raw_bodies.get(endpoint.rule):
+    if body := endpoint.body or endpoint.raw_body:
+        content = (
+            _json(body) if isinstance(body, type) else {"multipart/form-data": {"schema": body}}
+        )
         operation["requestBody"] = {"content": content}
     return operation
 

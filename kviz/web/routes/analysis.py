@@ -24,6 +24,7 @@ from kviz.web.replies import RestartsReply, SilhouetteReply, SweepReply
 from kviz.web.selection import Look, chosen_run
 from kviz.web.streams import in_turns, streamed
 
+LINES = "application/x-ndjson"
 PROGRESS_SECONDS = 0.1
 
 api = Api("analysis")
@@ -68,12 +69,18 @@ def _served(
 
     if not stream:
         return Response(b"".join(in_turns(pieces(), cost)), mimetype="application/json")
-    response = streamed(pieces(), cost, "application/x-ndjson")
+    response = streamed(pieces(), cost, LINES)
     response.headers["X-Accel-Buffering"] = "no"
     return response
 
 
-@api.route("GET", "/sessions/<id>/restarts", query=RestartsLook, reply=RestartsReply)
+@api.route(
+    "GET",
+    "/sessions/<id>/restarts",
+    query=RestartsLook,
+    reply=RestartsReply,
+    other_replies=(LINES,),
+)
 def many_starts(id: str, query: RestartsLook) -> Response:
     """The final costs of many seeded starts."""
     (problem, options), spoken = _subject(id, query), language()
@@ -83,7 +90,7 @@ def many_starts(id: str, query: RestartsLook) -> Response:
     return _served(job, cost, query.stream, partial(restarts_view, problem, language=spoken))
 
 
-@api.route("GET", "/sessions/<id>/sweep", query=SweepLook, reply=SweepReply)
+@api.route("GET", "/sessions/<id>/sweep", query=SweepLook, reply=SweepReply, other_replies=(LINES,))
 def every_k(id: str, query: SweepLook) -> Response:
     """The cost and the mean silhouette at each k from 1."""
     problem, options = _subject(id, query)

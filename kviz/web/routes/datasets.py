@@ -23,6 +23,15 @@ from kviz.web.replies import Places
 
 MOST_SKIPPED_SHOWN = 50
 
+UPLOAD = {
+    "type": "object",
+    "required": ["file"],
+    "properties": {
+        "file": {"type": "string", "contentMediaType": "application/octet-stream"},
+        "options": {"type": "string", "description": "JSON: how to read the file"},
+    },
+}
+
 api = Api("datasets")
 
 
@@ -64,7 +73,7 @@ class DatasetReply(Outline):
     likely_class: int | None = Field(description="A clustered column that looks like a class")
 
 
-@api.route("POST", "/datasets", reply=DatasetReply, status=201)
+@api.route("POST", "/datasets", raw_body=UPLOAD, reply=DatasetReply, status=201)
 def upload() -> dict[str, Any] | Response:
     """Read a data file or a photo."""
     if "file" not in request.files:

@@ -71,7 +71,7 @@ def save(id: str) -> Response:
     return response
 
 
-@api.route("POST", "/files", reply=OpenedReply, status=201)
+@api.route("POST", "/files", raw_body=SavedFile, reply=OpenedReply, status=201)
 def open_saved() -> Mapping[str, Any]:
     """Create a session from a saved file. A saved lecture is stored, and its first part opened."""
     request.max_content_length = limits.MAX_SAVED_BYTES

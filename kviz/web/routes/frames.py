@@ -120,7 +120,13 @@ def _table(problem: Problem, frame: Frame, look: TableLook) -> Table:
     return breakdown_table(problem, effect_of(problem, medoids, look.out, look.incoming))
 
 
-@api.route("GET", "/sessions/<id>/table", query=TableLook, reply=Grid)
+@api.route(
+    "GET",
+    "/sessions/<id>/table",
+    query=TableLook,
+    reply=Grid,
+    other_replies=("text/csv", "text/plain"),
+)
 def table(id: str, query: TableLook) -> object:
     """A window on a table as JSON, Markdown or LaTeX, or all of it as CSV."""
     window = Window(query.offset, query.limit, query.sort, query.descending)

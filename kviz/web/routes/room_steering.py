@@ -150,7 +150,7 @@ def accept_points(code: str, poll: int, body: Schema) -> RoomStatus:
     return _status()
 
 
-@api.route("GET", "/rooms/<code>/tallies", query=TalliesLook, reply=TallyView)
+@api.route("GET", "/rooms/<code>/tallies", query=TalliesLook, reply="text/csv")
 def tallies(code: str, query: TalliesLook) -> Response:
     """Each poll's tally as CSV, also once the room is closed. Needs the key."""
     polls = range(1, _room().poll + 1) if query.poll is None else [query.poll]
