@@ -7,13 +7,14 @@ LOWEST_TESTS := tests/unit/test_worked_examples.py tests/unit/test_reading_text.
 	tests/unit/test_reading_workbooks.py tests/api/test_steps.py tests/api/test_files.py \
 	tests/api/test_json.py tests/system/test_command.py tests/system/test_serving.py
 
-.PHONY: run test test-lowest lint bench browser
+.PHONY: run test test-lowest lint bench browser kernels
 
 run: .venv/installed
 	$(BIN)/python app.py $(ARGS)
 
-test: lint browser
-	$(BIN)/python -m pytest -q -n 2 --dist worksteal
+test:
+	$(MAKE) -j 3 kernels lint browser
+	$(BIN)/python -m pytest -q -n 3 --dist worksteal
 	@if $(BIN)/python -V | grep -q ' 3\.11\.'; then $(MAKE) test-lowest; \
 	else echo "Skipped test-lowest: the oldest versions have wheels for Python 3.11."; fi
 
@@ -36,6 +37,10 @@ bench: browser
 browser: .venv/installed-dev
 	$(BIN)/python -m tests.get_browser
 
+# Or every process of the tests would compile them at once.
+kernels: .venv/installed-dev
+	$(BIN)/python -c 'from kviz.kernels.warming import warm_up; warm_up()'
+
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "kviz needs Python 3.11 or later. Try: make PYTHON=python3.12")'
 	$(PYTHON) -m venv .venv
@@ -45,7 +50,7 @@ $(BIN)/python:
 	touch $@
 
 .venv/installed-dev: requirements.txt requirements-dev.txt | $(BIN)/python
-	$(BIN)/python -m pip install --quiet -r requirements-dev.txt
+	$(BIN)/python -m pip install --quiet --no-compile -r requirements-dev.txt
 	touch $@ .venv/installed
 
 $(LOWEST)/installed: requirements.txt | .venv/installed-dev

@@ -170,7 +170,6 @@ class Database:
                 for version in range(self._version(connection) or FORMAT_VERSION, FORMAT_VERSION):
                     connection.execute(MIGRATIONS[version])
                 connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
-        connection.executescript(SCHEMA + room_tables.SCHEMA)
         while connection.execute("PRAGMA journal_mode").fetchone() != ("wal",):
             try:
                 connection.execute("PRAGMA journal_mode = WAL")
@@ -180,6 +179,7 @@ class Database:
                     raise
             else:
                 break
+        connection.executescript(SCHEMA + room_tables.SCHEMA)
 
     def _version(self, connection: sqlite3.Connection) -> int:
         version: int = connection.execute("PRAGMA user_version").fetchone()[0]
