@@ -7,6 +7,9 @@ LOWEST_TESTS := tests/unit/test_worked_examples.py tests/unit/test_reading_text.
 	tests/unit/test_reading_workbooks.py tests/api/test_steps.py tests/api/test_files.py \
 	tests/api/test_json.py tests/system/test_command.py tests/system/test_serving.py
 
+# The tests start hundreds of processes, which would each compile every module again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: run test test-lowest lint bench browser kernels
 
 run: .venv/installed
