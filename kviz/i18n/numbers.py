@@ -6,6 +6,7 @@ from functools import lru_cache
 EXACT_DECIMALS = 6
 ROUNDED_DECIMALS = 3
 SIX_FIGURES_FROM, BRIEF_COST_FROM = 1e4, 1e6
+SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 # A step repeats most numbers of the one before. This holds those of a full hall.
 REMEMBERED_NUMBERS = 2**15
 
@@ -31,7 +32,8 @@ def format_number(value: float) -> str:
 def format_cost(value: float) -> str:
     """A run's cost, in few digits. Coordinates and sums that are to be checked keep all theirs."""
     if value >= BRIEF_COST_FROM:
-        return f"{value:.4g}"
+        figures, power = f"{value:.3e}".split("e")
+        return f"{float(figures):g}×10{str(int(power)).translate(SUPERSCRIPTS)}"
     return format_number(float(f"{value:.6g}") if value >= SIX_FIGURES_FROM else value)
 
 

@@ -39,7 +39,10 @@ export const numberText = (value) =>
 
 /** A run's cost, in few digits. @param {number} cost */
 export function costText(cost) {
-  if (cost >= BRIEF_COST_FROM) return scientific(cost);
+  if (cost >= BRIEF_COST_FROM) {
+    const [figures, power] = rounded(cost, "toExponential", 3).split("e+");
+    return `${figures}×10${power.replace(/\d/g, (digit) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[Number(digit)])}`;
+  }
   return numberText(cost >= SIX_FIGURES_FROM ? Number(rounded(cost, "toExponential", 5)) : cost);
 }
 

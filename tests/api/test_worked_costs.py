@@ -147,6 +147,11 @@ def test_a_large_cost_has_few_digits_and_a_small_fall_is_still_told(client):
     points = [[0, 0], [0, 20_000], [3, 10_000]]
     session = client.create(points=points, start={"centers": [[0, 10_000]]})
     run = session.get("scene", at=2)["runs"][0]
-    assert [run["cost"], *(point["text"] for point in run["curve"])] == ["2e+08"] * 3
-    assert "J falls by only 3, and is still about 2e+08." in run["sentence"]
+    assert [run["cost"], *(point["text"] for point in run["curve"])] == ["2×10⁸"] * 3
+    assert "J falls by only 3, and is still about 2×10⁸." in run["sentence"]
     assert session.get("cost", at=2)["sum"]["total"] == "200000006"
+
+
+def test_a_distance_table_names_its_kind_of_center(client):
+    tables = (client.create(example=name).get("table", at=1) for name in ("outlier", "nine-point"))
+    assert [table["caption"].split()[3] for table in tables] == ["center", "medoid"]

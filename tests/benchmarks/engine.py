@@ -24,8 +24,8 @@ from tests.benchmarks.timing import medians, ms, report, rested_seconds, seconds
 
 MINKOWSKI = {"metric": "minkowski", "p": 3}
 SHAPES = "separated", "overlapping", "uniform"
-# The kernels were tuned on the listed sizes with seed 0, so the default is another.
-DEFAULT_SEED = 41
+# The kernels were tuned on the listed sizes with seeds up to 41, so the default is another.
+DEFAULT_SEED = 2027
 DRAWN_SIZES = 2
 
 
@@ -84,7 +84,16 @@ def shared_start(points, k):
 
 def kmeans(seed):
     sizes = [(50_000, 2, 5), (200_000, 2, 8), (100_000, 8, 10), (50_000, 20, 4), (200_000, 20, 10)]
-    for heading, points, k in cases(with_drawn(sizes, seed), seed):
+    return beside_lloyd(with_drawn(sizes, seed), seed)
+
+
+def edges(seed):
+    sizes = [(300, 2, 3), (3_000, 2, 5), (10_000, 10, 5), (5_000, 50, 20), (100_000, 3, 30)]
+    return beside_lloyd([*sizes, (50_000, 50, 30)], seed)
+
+
+def beside_lloyd(sizes, seed):
+    for heading, points, k in cases(sizes, seed):
         rows = shared_start(points, k)
         peer = KMeans(k, init=points[rows], n_init=1, tol=0, max_iter=1000)
         ours = partial(last_frame, points, start={"indices": rows})
@@ -252,6 +261,10 @@ def start_up(seed):
 CASE = "Data", "Size", "k"
 SECTIONS = {
     kmeans: ("K-means", [*CASE, "Iterations", "kviz", "scikit-learn", "Faster by"]),
+    edges: (
+        "K-means on small, wide or many-centered data",
+        [*CASE, "Iterations", "kviz", "scikit-learn", "Faster by"],
+    ),
     pam: ("PAM", [*CASE, "Swaps", "kviz", "fastpam1", "fasterpam", "× fastpam1", "× fasterpam"]),
     minkowski: (
         "Minkowski's first assignment, 200,000 × 50, k = 50",

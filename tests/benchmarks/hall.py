@@ -21,7 +21,7 @@ from tests.benchmarks.timing import ms, report
 from tests.benchmarks.visit import Browser, Request, record
 from tests.servers import Server
 
-CLASS = 1_000
+FIRST_CLASS = 750
 CLASS_INCREASE = 250
 LARGEST_CLASS = 3_000
 ARRIVAL_SECONDS = 30
@@ -133,7 +133,7 @@ def main():
     allow_open_files()
     rows = []
     for is_own, run in RUNS.items():
-        for size in map(int, sys.argv[1:] or range(CLASS, LARGEST_CLASS + 1, CLASS_INCREASE)):
+        for size in map(int, sys.argv[1:] or range(FIRST_CLASS, LARGEST_CLASS + 1, CLASS_INCREASE)):
             with classroom() as (server, visit):
                 outcome = asyncio.run(lecture(server, visit, size, is_own))
             rows.append((run, size, *outcome.cells()))

@@ -60,3 +60,11 @@ def test_step_and_back_show_a_picture_that_is_already_drawn(visit):
         page.keyboard.press(key)
         assert tab.trace("centers")["x"] == centers
         assert page.evaluate("plot !== before")
+
+
+def test_a_centers_name_stands_out_from_its_cloud(visit):
+    tab = visit("?example=iris")
+    tab.press("Finish")
+    names, centers = tab.trace("badges")["textfont"], tab.trace("centers")["marker"]
+    assert len(set(names["color"])) == 1 < len(set(centers["color"]))
+    assert names["color"][0] not in centers["color"]

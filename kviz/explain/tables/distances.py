@@ -59,7 +59,8 @@ def distance_table(
         *map(to_center, range(len(centers))),
         cluster_column(say("column.cluster"), np.array(clusters.ids)[labels[rows]]),
     ]
-    caption = say("caption.distances", metric=metric_name(problem))
+    key = "caption.distances" if clusters.medoids is None else "caption.medoid_distances"
+    caption = say(key, metric=metric_name(problem))
     focus = int(changed[0]) if len(changed) else 0
     return Table(caption, columns, len(rows), rows, among(changed), focus)
 

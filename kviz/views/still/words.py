@@ -37,9 +37,8 @@ def words(marks: Marks, pen: Pen, language: str) -> str:
         for position, pixel in enumerate(marks.centers):
             cluster, name = picture.ids[position], "" if names else _medoid_name(marks, position)
             text = f"c{str(cluster + 1).translate(SUBSCRIPTS)} {name}".strip()
-            badges.append(
-                Label(pixel, around_ring, text, pen.of_cluster(cluster), 19 if name else 24)
-            )
+            colour = pen.colour("ink") if marks.is_cloud else pen.of_cluster(cluster)
+            badges.append(Label(pixel, around_ring, text, colour, 19 if name else 24))
     remarks = [
         at_row(row, text, "good" if is_gain else "bad")
         for row, (text, is_gain) in picture.changes.items()

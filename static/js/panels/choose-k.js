@@ -199,7 +199,7 @@ function sweepFigure({ rows, cost_name: costName }, present) {
       ...plainAxis(),
       rangemode: "tozero",
       nticks: 5,
-      exponentformat: rows[0].cost < 1e6 ? "none" : "e",
+      exponentformat: rows[0].cost < 1e6 ? "none" : "power",
     },
     yaxis2: { ...plainAxis(), rangemode: "tozero", nticks: 5, anchor: "x2" },
     annotations: [t("ui.cost", { name: costName }), t("ui.silhouette")].map((text, side) => ({

@@ -1,6 +1,6 @@
 // The images beneath a plot's traces. The last few are kept, since many frames share one.
 
-import { MOST_VECTOR_POINTS } from "./marks.js";
+import { isCloud } from "./marks.js";
 import { colour } from "./palette.js";
 import { paintCloud, paintRegions } from "./raster.js";
 
@@ -19,7 +19,7 @@ export class Layers {
   /** @param {import("./marks.js").Picture} picture */
   cloud(picture) {
     const { canvas, frame, preview, view } = picture;
-    if (canvas.places.length / 2 <= MOST_VECTOR_POINTS) return null;
+    if (!isCloud(canvas)) return null;
     const key = keyOf(
       { canvas, frame },
       view,

@@ -85,3 +85,6 @@ export const pullsOf = ({ frame, explanation, preview, centers, lift }) =>
     text,
     hasMoved: text !== "0",
   }));
+
+/** @param {Canvas} canvas */
+export const isCloud = ({ places }) => places.length / 2 > MOST_VECTOR_POINTS;

@@ -37,9 +37,6 @@ function trace(uid, places, style) {
 const markers = (uid, places, marker) =>
   trace(uid, places, { mode: "markers", marker: { opacity: 1, ...marker } });
 
-/** @param {Canvas} canvas */
-const isCloud = ({ places }) => places.length / 2 > marks.MOST_VECTOR_POINTS;
-
 /** @param {Place[][]} paths */
 const joined = (paths) => paths.flatMap((path) => [...path, null]);
 
@@ -47,9 +44,9 @@ const joined = (paths) => paths.flatMap((path) => [...path, null]);
 function halos({ canvas, frame, explanation }) {
   const places = (explanation?.rows ?? frame.highlighted).map((row) => marks.placeOf(canvas, row));
   return markers("halos", places, {
-    size: isCloud(canvas) ? px(13) : 2.3 * marks.usualPointSize(canvas),
+    size: marks.isCloud(canvas) ? px(13) : 2.3 * marks.usualPointSize(canvas),
     color: colour("halo"),
-    line: { width: isCloud(canvas) ? px(1.5) : 0, color: colour("ink") },
+    line: { width: marks.isCloud(canvas) ? px(1.5) : 0, color: colour("ink") },
   });
 }
 
@@ -130,7 +127,7 @@ function cores(picture) {
 function centers(picture) {
   const { canvas, frame, centers } = picture;
   // In a cloud of its own colour, a medoid needs a clearing.
-  const inside = isCloud(canvas) ? colour("card") : UNFILLED;
+  const inside = marks.isCloud(canvas) ? colour("card") : UNFILLED;
   return markers("centers", centers, {
     size: marks.centerSize(picture),
     symbol: frame.medoids ? "circle" : "x",

@@ -50,7 +50,8 @@ export function wordsOn(picture) {
     place,
     clearance: centerSize * 0.85,
     text: `${centerName(frame.ids[position])} ${medoidName(picture, position)}`.trim(),
-    colour: colourOf(frame.ids[position]),
+    // Its own colour would be lost among a cloud's points.
+    colour: marks.isCloud(canvas) ? colour("ink") : colourOf(frame.ids[position]),
     size: px(medoidName(picture, position) ? 19 : 24),
   }));
   const changes = (preview?.changes ?? []).map(([row, change, text]) =>
