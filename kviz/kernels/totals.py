@@ -14,6 +14,7 @@ from kviz.kernels.gathering import AHEAD, prefetch
 from kviz.kernels.jit import InLabels, InRows, InTable, OutTable
 from kviz.kernels.lanes import add_at, each, unsigned
 from kviz.kernels.means import SUBTOTAL_ROWS, add_table
+from kviz.kernels.space import RELATIVE_NOISE, place_noise
 from kviz.kernels.warming import Loop
 
 # The squares that have passed through a cluster may reach this multiple of its scatter, which
@@ -53,7 +54,7 @@ class RunningTotals:
                 self._recount(worn, labels, self.means(self._anchors)[worn])
 
     def means(self, centers: Floats) -> Floats:
-        """An empty cluster keeps its center."""
+        """A cluster keeps its center if it is empty, or would move it by no more than rounding."""
         means = centers.copy()
         _fill_means(means, self._totals, self._anchors)
         return means
@@ -119,12 +120,25 @@ def _worn(totals: InTable) -> Rows:
 @Loop
 def _fill_means(means: OutTable, totals: InTable, anchors: InTable) -> None:
     joined, left = totals[: len(means)], totals[len(means) :]
+    width = means.shape[1]
+    mean = np.empty(width)
     for cluster in range(len(means)):
         size = joined[cluster, -1] - left[cluster, -1]
-        if size:
-            for column in each(means.shape[1]):
-                total = joined[cluster, column] - left[cluster, column]
-                means[cluster, column] = anchors[cluster, column] + total / size
+        if not size:
+            continue
+        shift = noise = 0.0
+        for column in range(width):
+            total = joined[cluster, column] - left[cluster, column]
+            wear = joined[cluster, width + column] + left[cluster, width + column]
+            error = RELATIVE_NOISE * np.sqrt(wear / size)
+            value = anchors[cluster, column] + total / size
+            mean[column] = value if abs(value) > error else 0.0  # as it is on paper
+            shift = max(shift, abs(mean[column] - means[cluster, column]))
+            noise = max(noise, error)
+        # Totals begun afresh after an edit round otherwise than those that gave the center.
+        if shift > noise + place_noise(mean):
+            for column in range(width):
+                means[cluster, column] = mean[column]
 
 
 @Loop

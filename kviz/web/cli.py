@@ -84,7 +84,8 @@ def _prune(options: argparse.Namespace, config: Config) -> None:
     deleted = store.prune(
         options.older_than, shares_too=options.shares, lectures_too=options.lectures
     )
-    print(f"Sessions and links deleted: {deleted}")
+    kinds = ["sessions", *["links"] * options.shares, *["lectures"] * options.lectures]
+    print(f"Deleted {' and '.join(kinds)}: {deleted}")
 
 
 def _listener(host: str, port: int) -> socket.socket:

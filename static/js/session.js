@@ -295,8 +295,16 @@ export class Session extends EventTarget {
    * @param {Fields} body
    * @param {(state: State) => void} [onArrival]
    */
-  #post(name, body, onArrival) {
-    return this.#land(() => this.request(name, { ...body, request_id: requestId() }), onArrival);
+  async #post(name, body, onArrival) {
+    try {
+      await this.#land(() => this.request(name, { ...body, request_id: requestId() }), onArrival);
+    } catch (error) {
+      // The one refusal that comes after its change.
+      if (error instanceof Refusal && error.code === "unflushed") {
+        await this.#land(() => this.source.state(this.state.id), onArrival);
+      }
+      throw error;
+    }
   }
 
   /**

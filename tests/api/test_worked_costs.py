@@ -155,3 +155,15 @@ def test_a_large_cost_has_few_digits_and_a_small_fall_is_still_told(client):
 def test_a_distance_table_names_its_kind_of_center(client):
     tables = (client.create(example=name).get("table", at=1) for name in ("outlier", "nine-point"))
     assert [table["caption"].split()[3] for table in tables] == ["center", "medoid"]
+
+
+@pytest.mark.parametrize("size", [300, 1_999, 3_000, 20_000, 100_000])
+def test_an_outlier_moves_only_its_own_center(client, size):
+    generator = {"shape": "blobs", "size": size, "groups": 5}
+    session = client.create(generator=generator, algorithm="kmeans++", seed=1)
+    before = session.finish()
+    session.post("points", add=[[-5, 105]])
+    after = session.finish()
+    assert after["labels"][:-1] == before["labels"]
+    pulls = session.get("scene")["runs"][0]["pulls"]
+    assert [pull["position"] for pull in pulls if pull["text"] != "0"] == after["labels"][-1:]

@@ -173,6 +173,19 @@ def test_the_page_outlives_its_server(visit, tmp_path):
         expect(tab.cost).to_have_text("36")
 
 
+def test_an_edit_that_the_disk_did_not_confirm_is_shown_with_the_warning(visit):
+    def made_but_refused(route):
+        route.fetch()
+        route.fulfill(status=409, json={"error": {"code": "unflushed", "message": "Not flushed"}})
+
+    tab = visit()
+    tab.expects_refusals = True
+    tab.page.route(re.compile(r"/points\?"), made_but_refused)
+    tab.type("9, 9")
+    expect(tab.page.get_by_text("Not flushed")).to_be_visible()
+    expect(tab.page.locator("#plot .tracepoints .point")).to_have_count(6)
+
+
 def test_a_large_cloud_is_painted_with_its_regions_and_exported_whole(visit):
     tab = visit()
     tab.choose("Data", "blobs")

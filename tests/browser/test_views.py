@@ -176,3 +176,13 @@ def test_the_distance_table_of_a_cloud_fits_its_panel(visit, k):
         tab.page.locator("#table .scroll").evaluate("(box) => box.scrollWidth - box.clientWidth")
         == 0
     )
+
+
+def test_a_long_cost_on_the_sweeps_axis_is_whole(visit):
+    tab = visit("?shape=uniform&size=300")
+    tab.tab("Choose k")
+    tab.press("Sweep")
+    panel = tab.page.get_by_role("tabpanel", name="Choose k")
+    expect(panel.locator(".ytick text").last).to_have_text("400,000")
+    edge = panel.locator(".main-svg").first.bounding_box()["x"]
+    assert panel.locator(".ytick text").last.bounding_box()["x"] >= edge

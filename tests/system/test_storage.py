@@ -174,11 +174,11 @@ def test_data_stored_whole_is_read_and_not_stored_again(in_pieces, monkeypatch):
     assert (client.create(generator=cloud(0)).get()["points"], pieces(database)) == (points, 0)
 
 
-def test_pruning_takes_the_pieces_too(in_pieces, tmp_path):
+def test_pruning_takes_the_pieces_too(in_pieces, tmp_path, capsys):
     client, database = in_pieces
     client.create(generator=cloud(0))
     cli.main(["prune", "--data-dir", str(tmp_path), "--older-than", "0"])
-    assert pieces(database) == 0
+    assert (pieces(database), capsys.readouterr().out) == (0, "Deleted sessions: 1\n")
 
 
 def test_the_log_stays_short_through_steps_and_large_data(tmp_path, monkeypatch):

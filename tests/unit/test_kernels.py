@@ -202,6 +202,12 @@ def test_a_mean_that_is_zero_on_paper_is_zero():
     assert cluster_means(points, labels, np.ones((3, 1))).tolist() == [[0], [2**-39], [1]]
 
 
+def test_a_mean_that_is_zero_on_paper_is_zero_among_many_points():
+    points = np.tile([[0.1, 5], [0.2, 7], [-0.3, 3], [0, 95], [0, 105]], (LARGE, 1))
+    last = list(kviz.run(points, start={"centers": [[0.3, 4], [0.1, 99]]}))[-1]
+    assert last.centers.tolist() == [[0, 5], [0, 100]]
+
+
 def test_medians_of_the_outlier_example():
     points = np.array([[1.0, 1], [2, 2], [1, 2], [2, 1], [100, 100]])
     state = partition.Partition(Space(points, Metric(1)), points[:1], criterion=partition.MEDIANS)

@@ -6,7 +6,7 @@ import { find, make, setPressed } from "../dom.js";
 import { attempt, onPress } from "../notices.js";
 import { costText, numberText } from "../numbers.js";
 import { colour, colourOf } from "../plot/palette.js";
-import { clickableChart, plainAxis } from "../plot/plotly.js";
+import { clickableChart, costAxis, plainAxis } from "../plot/plotly.js";
 import { px } from "../plot/scale.js";
 import { newestWins } from "../timing.js";
 import { Job } from "./job.js";
@@ -195,12 +195,7 @@ function sweepFigure({ rows, cost_name: costName }, present) {
     margin: { l: px(48), r: 4, t: px(28), b: px(26) },
     xaxis: { ...across, domain: [0, 0.44] },
     xaxis2: { ...across, domain: [0.56, 1], anchor: "y2" },
-    yaxis: {
-      ...plainAxis(),
-      rangemode: "tozero",
-      nticks: 5,
-      exponentformat: rows[0].cost < 1e6 ? "none" : "power",
-    },
+    yaxis: { ...costAxis(rows[0].cost), rangemode: "tozero", nticks: 5, automargin: true },
     yaxis2: { ...plainAxis(), rangemode: "tozero", nticks: 5, anchor: "x2" },
     annotations: [t("ui.cost", { name: costName }), t("ui.silhouette")].map((text, side) => ({
       text,

@@ -5,7 +5,7 @@ import { find } from "../dom.js";
 import { attempt, onPress } from "../notices.js";
 import { costText } from "../numbers.js";
 import { colour } from "../plot/palette.js";
-import { clickableChart, plainAxis } from "../plot/plotly.js";
+import { clickableChart, costAxis, plainAxis } from "../plot/plotly.js";
 import { px } from "../plot/scale.js";
 import { Job } from "./job.js";
 
@@ -136,9 +136,9 @@ function figure({ groups, best_cost: best, optimum, cost_name: costName }) {
     hovermode: "closest",
     margin: { l: 8, r: 8, t: 0, b: px(50) },
     xaxis: {
-      ...plainAxis(),
+      ...costAxis(low + width * BINS),
       range: [low - width, low + width * (BINS + 1)],
-      nticks: 7,
+      nticks: 5,
       title: { text: t("ui.final_cost", { name: costName }), standoff: 4 },
     },
     yaxis: {

@@ -152,9 +152,11 @@ function line(curve, spacing) {
  */
 function labels(curve, spacing, widest, room, toEdge) {
   const aside = widest / 2 + px(6);
-  // At the start and after a steep fall a label goes to the right, clear of the lines.
+  const stepsCovered = Math.ceil(widest / 2 / spacing);
+  // Near the start and after a steep fall a label goes to the right, clear of the lines.
   const sides = curve.map(({ cost, index }, i) => {
-    const wanted = !i || curve[i - 1].cost - cost > room / 3 ? [1, 0] : [0];
+    const fall = (curve[i - stepsCovered]?.cost ?? Infinity) - cost;
+    const wanted = fall > room / 6 ? [1, 0] : [0];
     return wanted.find((side) => side * aside + widest / 2 <= toEdge(index)) ?? -1;
   });
   const fresh = [...curve.keys()].filter((i) => curve[i].text !== curve[i - 1]?.text);

@@ -48,6 +48,12 @@ export const plainAxis = () => ({
   gridcolor: colour("grid"),
 });
 
+/** An axis of costs, which writes a million as they are written. @returns {ReturnType<typeof plainAxis>} */
+export const costAxis = (/** @type {number} */ largest) => ({
+  ...plainAxis(),
+  exponentformat: largest < 1e6 && largest > 1e-6 ? "none" : "power",
+});
+
 export class Chart {
   width = 0;
   height = 0;
