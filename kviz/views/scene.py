@@ -8,7 +8,7 @@ from typing_extensions import TypedDict
 
 from kviz.algorithms.steps import Assigned, Drew, Moved, Updated
 from kviz.analysis.summary import cost_terms
-from kviz.arrays import Rows
+from kviz.arrays import Floats, Rows
 from kviz.data.examples import examples
 from kviz.explain.frame import Frame, Roulette
 from kviz.explain.table import Table
@@ -16,6 +16,7 @@ from kviz.explain.tables.columns import points_table
 from kviz.explain.tables.distances import metric_name
 from kviz.i18n import Message, Value, render, render_sentences, say
 from kviz.i18n.numbers import format_cost
+from kviz.kernels.space import RELATIVE_NOISE, place_noise
 from kviz.runs.problem import Problem, cost_on_show, measure_alike, sequel
 from kviz.runs.settings import Settings
 from kviz.schemas import parse
@@ -251,18 +252,24 @@ def pulls(drawn: Canvas, past: Sequence[Frame]) -> list[Pull]:
     edit, frame = next((f for f in reversed(past) if f.edited), None), past[-1]
     if edit is None or not frame.centers.shape[1]:
         return []
-    metric = frame.problem.space.metric
     was = dict(zip(edit.before.ids, edit.before.centers, strict=True))
     found: list[Pull] = []
     for position, number in enumerate(frame.cluster_ids):
-        if number in was and (
-            frame.done or not np.array_equal(was[number], frame.centers[position])
-        ):
-            origin = was[number][None]
-            length = metric.length(metric.between(origin, frame.centers[[position]])).item()
-            place = drawn.project(origin)[0].tolist()
-            found.append({"position": position, "origin": place, "text": render(length)})
+        if number in was:
+            length = _shift(frame, position, was[number])
+            if length or frame.done:
+                place = drawn.project(was[number][None])[0].tolist()
+                found.append({"position": position, "origin": place, "text": render(length)})
     return found
+
+
+def _shift(frame: Frame, position: int, origin: Floats) -> float:
+    """How far a center is from `origin`. An edit can make the same members' sum round otherwise."""
+    metric = frame.problem.space.metric
+    lengths = metric.length(metric.between(origin[None], frame.centers))[0]
+    others = np.delete(lengths, position)
+    noise = 2 * place_noise(origin) + RELATIVE_NOISE * (others.min() if len(others) else 0)
+    return float(lengths[position]) if lengths[position] > noise else 0.0
 
 
 def _roulette_view(problem: Problem, roulette: Roulette, language: str) -> RouletteView:

@@ -167,3 +167,17 @@ def test_an_outlier_moves_only_its_own_center(client, size):
     assert after["labels"][:-1] == before["labels"]
     pulls = session.get("scene")["runs"][0]["pulls"]
     assert [pull["position"] for pull in pulls if pull["text"] != "0"] == after["labels"][-1:]
+
+
+@pytest.mark.parametrize(
+    ("size", "settings"),
+    [(2_000, {}), (20_000, {"metric": "manhattan"})],
+)
+def test_erasing_a_point_moves_only_its_own_center(client, size, settings):
+    generator = {"shape": "blobs", "size": size, "groups": 5}
+    session = client.create(generator=generator, **{"algorithm": "kmeans++", "seed": 1} | settings)
+    before = session.finish()
+    session.post("points", remove=[0])
+    assert session.finish()["labels"] == before["labels"][1:]
+    pulls = session.get("scene")["runs"][0]["pulls"]
+    assert [pull["position"] for pull in pulls if pull["text"] != "0"] == before["labels"][:1]

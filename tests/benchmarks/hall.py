@@ -77,6 +77,7 @@ async def student(server, visit, arrival, end, outcome, is_own):
     try:
         await browser.open(visit)
         outcome.pages.append(time.perf_counter() - arrival)
+        due = time.perf_counter()
         for press in cycle([None, *visit.presses] if is_own else visit.presses):
             start = time.perf_counter()
             if start > end:
@@ -84,7 +85,10 @@ async def student(server, visit, arrival, end, outcome, is_own):
             for request in press or [new_start()]:
                 await browser.fetch(request)
             outcome.steps.append(time.perf_counter() - start)
-            await asyncio.sleep(1 - outcome.steps[-1])
+            # Each keeps their own beat. Timed from the last press, all whom one pause of this
+            # process had held up would press in the same instant ever after.
+            due += 1
+            await asyncio.sleep(due - time.perf_counter())
     except (OSError, EOFError, RuntimeError):
         outcome.errors += 1
     finally:
