@@ -21,7 +21,7 @@ from tests.benchmarks.timing import ms, report
 from tests.benchmarks.visit import Browser, Request, record
 from tests.servers import Server
 
-FIRST_CLASS = 750
+FIRST_CLASS = 500
 CLASS_INCREASE = 250
 LARGEST_CLASS = 3_000
 ARRIVAL_SECONDS = 30
