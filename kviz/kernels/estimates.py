@@ -1,4 +1,4 @@
-"""Squared Euclidean distances to many centers in a third of the time, with their possible error.
+"""Squared Euclidean distances to many centers in about half the time, with their possible error.
 
 With m the centers' middle, |x − c|² = |x − m|² + x · 2(m − c) + (c − m) · (c + m), and the middle
 term is one fused operation for each column. It loses digits, so it settles only clear cases.

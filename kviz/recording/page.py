@@ -15,6 +15,7 @@ from kviz.sessions.costs import Cost
 from kviz.sessions.gate import NO_GATE, Gate
 from kviz.sessions.lectures.parts import Passage
 from kviz.views.joining import joined_script
+from kviz.views.scene import scene_view
 from kviz.views.shell import ROOT, page_values, plotly_bundle
 from kviz.views.still.pen import StillTheme
 
@@ -34,6 +35,8 @@ def recorded_page(
             inf_nan_mode="null",
             fallback=lambda numbers: numbers.tolist(),
         )
+        first = whole[0].session
+        scene = scene_view(first, language)
         return (
             templates(language)
             .get_template("recorded.html")
@@ -41,7 +44,7 @@ def recorded_page(
                 page_values(language),
                 is_embed=is_embed,
                 title=title(whole, language),
-                posters=[panels(whole[0].session, language, theme)[0] for theme in THEMES],
+                posters=[panels(first, scene, language, theme)[0] for theme in THEMES],
                 unpacker=(ROOT / "static/unpack.js").read_text("utf-8"),
                 packed={"recording": _packed(recording), **_packed_scripts()},
             )

@@ -16,7 +16,7 @@ from kviz.sessions.session import Session
 from kviz.views import results
 from kviz.views.grid import Cell, Grid, Window, grid
 from kviz.views.photo import photo_png
-from kviz.views.scene import RunView, scene_view, working_table
+from kviz.views.scene import RunView, SceneView, scene_view, working_table
 from kviz.views.state import run_title
 from kviz.views.still.drawing import still
 from kviz.views.still.of_session import session_picture
@@ -51,8 +51,10 @@ class Slide:
     table: Grid | None
 
 
-def panels(session: Session, language: str, theme: StillTheme = "light") -> list[Panel]:
-    views, found = scene_view(session, language)["runs"], []
+def panels(
+    session: Session, scene: SceneView, language: str, theme: StillTheme = "light"
+) -> list[Panel]:
+    views, found = scene["runs"], []
     for run, (problem, view) in enumerate(zip(session.scene.problems, views, strict=True)):
         picture = replace(session_picture(session, run), title=view["heading"])
         size = ALONE if len(views) == 1 else COMPARED
@@ -82,12 +84,13 @@ def slides_page(passages: Iterable[Passage], language: str, gate: Gate = NO_GATE
 
 def _slide(step: Passage, language: str) -> Slide:
     session = step.session
-    shown, note = panels(session, language), scene_view(session, language)["note"]
+    scene = scene_view(session, language)
+    shown = panels(session, scene, language)
     for run, frame in enumerate(session.scene.frames):
         if frame.problem.dataset.image:
             shown[run] = replace(shown[run], photo=base64.b64encode(photo_png(frame)).decode())
     table = _table(session, language) if len(shown) == 1 else None
-    return Slide(step.caption(language), session.scene.index, note, shown, table)
+    return Slide(step.caption(language), session.scene.index, scene["note"], shown, table)
 
 
 def _table(session: Session, language: str) -> Grid | None:

@@ -9,7 +9,6 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
-from typing import cast
 from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
@@ -81,11 +80,10 @@ class Store:
     def dataset(self, dataset_id: str) -> Dataset:
         """However many sessions use a data set, its values are in memory once."""
         with self.gate.turn(costs.of_data(self.dataset_bytes(dataset_id))):
-            if (values := self._loaded.get(dataset_id)) is None:
-                values = unpack(self.data.packed(dataset_id)).values
-                values = self._loaded.setdefault(dataset_id, values)
-            packed = Packed(self.data.description(dataset_id), cast(bytes, values.data))
-            return replace(unpack(packed), values=values)
+            description, values = self.data.description(dataset_id), self._loaded.get(dataset_id)
+            content = self.data.values(dataset_id) if values is None else values.data
+            dataset = unpack(Packed(description, content))
+            return replace(dataset, values=self._loaded.setdefault(dataset_id, dataset.values))
 
     def dataset_bytes(self, dataset_id: str) -> int:
         return self.data.sizes(dataset_id)[1]

@@ -71,14 +71,16 @@ class StoredData:
         row = self._database.read("SELECT description FROM datasets WHERE id = ?", dataset_id)
         return Description.model_validate_json(_found(row)[0])
 
-    def packed(self, dataset_id: str) -> Packed:
-        description, filled = self.description(dataset_id), 0
-        values = np.empty(self.sizes(dataset_id)[1], np.uint8)
+    def values(self, dataset_id: str) -> memoryview:
+        values, filled = np.empty(self.sizes(dataset_id)[1], np.uint8), 0
         for start, content in self._database.rows(PIECES, dataset_id, dataset_id):
             values[start : start + len(content)] = np.frombuffer(content, np.uint8)
             filled += len(content)
         _found(filled == len(values))  # unless it was pruned meanwhile
-        return Packed(description, frozen(values).data)
+        return frozen(values).data
+
+    def packed(self, dataset_id: str) -> Packed:
+        return Packed(self.description(dataset_id), self.values(dataset_id))
 
     def sizes(self, dataset_id: str) -> tuple[int, int]:
         """The bytes of its description, and of its values."""
@@ -90,10 +92,9 @@ class StoredData:
         connection.execute(DELETE_LOOSE_PIECES)
 
     def _write_ahead(self, packed: Packed) -> None:
-        for start in _later_starts(packed):
-            if not self._database.read(HAS_PIECE, packed.id, start):
-                if self._database.read(IS_STORED, packed.id):
-                    return  # whole in its row, as in format 1
+        starts = _later_starts(packed)
+        if starts and not self._database.read(IS_STORED, packed.id):
+            for start in starts:
                 with self._database.transaction(is_durable=False) as connection:
                     self._add_piece(connection, packed, start)
 

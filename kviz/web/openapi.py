@@ -11,6 +11,7 @@ from kviz.web.endpoints import Endpoint
 from kviz.web.replies import ErrorReply
 
 VARIABLE = re.compile(r"<(?:(int):)?(\w+)>")
+REFUSED = "Refused; nothing has changed, unless the code is `unflushed`"
 #: What `view=page` gives in place of a session's reply, and what the page is told at its start.
 PAGE_VIEWS = (StateView, AlgorithmView)
 
@@ -54,7 +55,7 @@ def _operation(endpoint: Endpoint) -> dict[str, Any]:
         "parameters": _parameters(endpoint),
         "responses": {
             str(endpoint.status): {"description": "Done", "content": success},
-            "4XX": {"description": "Refused; nothing has changed", "content": _json(ErrorReply)},
+            "4XX": {"description": REFUSED, "content": _json(ErrorReply)},
         },
     }
     if body := endpoint.body or endpoint.raw_body:
